@@ -1,0 +1,1 @@
+"""mCGfinder on arrays: decomposition, nulls and evidence."""

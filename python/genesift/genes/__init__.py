@@ -1,0 +1,1 @@
+"""Gene names, and the built-in human annotation, network, gene sets and background."""

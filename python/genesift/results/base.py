@@ -1,0 +1,58 @@
+"""What the results of both methods share."""
+
+import dataclasses
+from abc import ABC, abstractmethod
+from html import escape
+from typing import Any, ClassVar
+
+import pandas as pd
+
+from .._version import __version__
+from ..options.base import Options
+
+FORMAT_VERSION = 1
+
+
+def run_record(method: str, options: Options, *, inputs: Any, seed: int | None = None, **facts: Any) -> dict[str, Any]:
+    """The content of run.json. `facts` are JSON values that describe the fit; "notes" is a list of sentences."""
+    parameters = options.record()
+    return {
+        "method": method,
+        "preset": parameters["preset"],
+        "version": __version__,
+        "format_version": FORMAT_VERSION,
+        "seed": seed,
+        "inputs": inputs,
+        "parameters": parameters,
+        "notes": [],
+        **facts,
+    }
+
+
+@dataclasses.dataclass(frozen=True, kw_only=True, repr=False, eq=False)
+class Result(ABC):
+    method: ClassVar[str]
+    tsv_tables: ClassVar[tuple[str, ...]]
+
+    genes: pd.DataFrame
+    samples: pd.DataFrame
+    account: pd.DataFrame
+    run: dict[str, Any]
+
+    @abstractmethod
+    def headline(self) -> str:
+        """The finding, in a sentence."""
+
+    @abstractmethod
+    def overview(self) -> pd.DataFrame:
+        """The few rows and columns to show first."""
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self) if field.name != "run"}
+
+    def __repr__(self) -> str:
+        return f"{self.headline()}\n{self.overview().to_string(index=False, float_format='{:.3g}'.format)}"
+
+    def _repr_html_(self) -> str:
+        table = self.overview().to_html(index=False, border=0, float_format="{:.3g}".format)
+        return f"<p><strong>{escape(self.headline())}</strong></p>{table}<p>Tables: {', '.join(self.tables())}</p>"
