@@ -6,6 +6,8 @@ import pandas as pd
 
 from .base import Result
 
+_SHOWN = 10
+
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class CocaResult(Result):
@@ -14,11 +16,16 @@ class CocaResult(Result):
     Attributes
     ----------
     genes
-        gene_set, gene, rank, score, participation, standard_error, known.
+        Each set's first genes, best first: gene_set, gene, rank, score, participation, standard_error, known.
+        Genes rank by score. The participation is a gene's signed loading on the set's direction over samples.
+        With two conditions it is participation_first less participation_second, two further columns.
     sets
-        gene_set, n_known, n_found, auc, pvalue, qvalue, and for a set that was not ranked the reason, in skipped.
+        One row per set, in the order given: gene_set, n_known, n_found, auc, pvalue, qvalue, significant, model,
+        and skipped, which is empty or the reason why the set was not ranked. The paper preset has no test, and
+        leaves auc, pvalue and qvalue missing.
     samples
-        gene_set, sample, weight, and with two conditions the condition.
+        gene_set, sample, weight, activity, and with two conditions the condition. The weights are the filter that
+        gives the participation; the activity is the known genes' shared profile.
     profiles
         gene, sample, value: prepared expression of the best sets' leading genes, for heatmaps.
     clinical
@@ -36,8 +43,39 @@ class CocaResult(Result):
     profiles: pd.DataFrame
     clinical: pd.DataFrame
 
+    @property
+    def ranked_sets(self) -> pd.DataFrame:
+        """The rows of `sets` that were ranked, the best supported first."""
+        return best_first(self.sets)
+
     def headline(self) -> str:
-        return f"COCA, {self.run['preset']} preset: {len(self.sets):,} gene sets."
+        ranked = self.ranked_sets
+        start = f"COCA, {self.run['preset']} preset: {self.run['n_genes']:,} genes in {self.run['n_samples']:,} samples"
+        n_skipped = len(self.sets) - len(ranked)
+        end = f" {n_skipped:,} more could not be ranked." if n_skipped else ""
+        first = ranked.iloc[0]
+        subject = first["gene_set"] if len(ranked) == 1 else f"{len(ranked):,} gene sets"
+        if pd.isna(first["pvalue"]):
+            finding = ""
+        elif len(ranked) > 1:
+            threshold = self.run["parameters"]["q_threshold"]
+            finding = f", {ranked['significant'].sum():,} of them coordinated at q < {threshold:g}"
+        else:
+            verdict = "is coordinated" if first["significant"] else "is not coordinated in this data"
+            finding = f", which {verdict} (cross-validated AUC {first['auc']:.2f}, p = {first['pvalue']:.2g})"
+        return f"{start}, ranked for {subject}{finding}.{end}"
 
     def overview(self) -> pd.DataFrame:
-        return self.genes.head(10)
+        """One set's best new genes, or the best sets, each with its first new genes."""
+        ranked = self.ranked_sets.head(_SHOWN)
+        genes = self.genes[self.genes["gene_set"].isin(ranked["gene_set"])]
+        new = genes if genes["known"].all() else genes[~genes["known"]]
+        if len(ranked) == 1:
+            return new[["rank", "gene", "score", "participation", "known"]].head(_SHOWN)
+        leading = [" ".join(new.loc[new["gene_set"] == name, "gene"].head(4)) for name in ranked["gene_set"]]
+        table = ranked[["gene_set", "n_found", "auc", "qvalue"]].dropna(axis="columns", how="all")
+        return table.assign(gene_set=[name[:50] for name in table["gene_set"]], top_genes=leading)
+
+
+def best_first(sets: pd.DataFrame) -> pd.DataFrame:
+    return sets[sets["skipped"] == ""].sort_values(["pvalue", "auc"], ascending=[True, False], kind="stable")

@@ -1,0 +1,1 @@
+"""COCA on arrays: preparation, the two presets, and the test of a set."""
