@@ -1,0 +1,150 @@
+"""Simulated tumour cohorts with planted drivers, on real human gene names."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..genes.background import builtin_background
+
+CLASSES = ["Silent", "Missense_Mutation", "Nonsense_Mutation", "Frame_Shift_Del", "Splice_Site"]
+CLASS_SHARES = {
+    "passenger": [0.25, 0.65, 0.05, 0.03, 0.02],
+    "suppressor": [0, 0.35, 0.3, 0.25, 0.1],
+    "oncogene": [0, 1, 0, 0, 0],
+    "plain": [0, 0.87, 0.065, 0.04, 0.025],
+}
+ROLES = ("suppressor", "oncogene", "plain")
+AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
+BASES = list("ACGT-")
+CHROMOSOMES = 22
+BURDEN_SPREAD = 0.6
+# Gamma shape of a gene's rate in one cohort, round its built-in rate.
+RATE_SHAPE = 15.0
+HOTSPOT_SHARE = 0.6
+MARKER_FREQUENCY = 0.6
+
+
+@dataclass(frozen=True)
+class SimulatedCohort:
+    """A simulated cohort and its truth.
+
+    Attributes
+    ----------
+    mutations
+        A MAF table.
+    drivers
+        gene, subgroup (0 for a driver of the whole cohort), role, frequency (within its subgroup).
+    samples
+        sample, subgroup (0 for none).
+    """
+
+    mutations: pd.DataFrame
+    drivers: pd.DataFrame
+    samples: pd.DataFrame
+
+
+def simulate_cohort(
+    n_samples: int = 400,
+    *,
+    burden: float = 80,
+    n_drivers: int = 9,
+    subgroups: tuple[float, ...] = (0.3, 0.2, 0.15),
+    n_markers: int = 3,
+    n_subgroup_drivers: int = 4,
+    frequency: tuple[float, float] = (0.04, 0.2),
+    roles: tuple[str, ...] = ROLES,
+    rng: int | np.random.Generator = 0,
+) -> SimulatedCohort:
+    """Draw passengers from the built-in rates, and plant drivers in genes picked at random.
+
+    Parameters
+    ----------
+    burden
+        The mean number of passenger mutations in a sample, silent ones included.
+    n_drivers
+        Drivers of the whole cohort.
+    subgroups
+        Each subgroup's share of the samples.
+    n_markers
+        Drivers that define each subgroup: 60% of its samples have each.
+    n_subgroup_drivers
+        Further drivers of each subgroup.
+    frequency
+        The range of the share of its samples in which a driver is mutated.
+    roles
+        Dealt to the drivers in turn. A suppressor is often truncated, an oncogene has a hotspot, and a plain
+        driver's mutations look like passengers.
+    """
+    if n_samples < 1 or sum(subgroups) > 1 or not roles or not set(roles) <= set(ROLES):
+        raise InputError(f"A cohort needs samples, `subgroups` that add up to at most 1, and `roles` among {ROLES}.")
+    rng = np.random.default_rng(rng)
+    background = builtin_background()
+    genes, lengths = background["gene"].to_numpy(), background["residues"].to_numpy().astype(np.int64)
+    rates = background["rate"].to_numpy() * rng.gamma(RATE_SHAPE, size=len(genes))
+
+    burdens = rng.lognormal(np.log(burden) - BURDEN_SPREAD**2 / 2, BURDEN_SPREAD, n_samples)
+    sample = np.repeat(np.arange(n_samples), rng.poisson(burdens))
+    gene = rng.permutation(np.repeat(np.arange(len(genes)), rng.multinomial(len(sample), rates / rates.sum())))
+    classes = rng.choice(len(CLASSES), len(sample), p=CLASS_SHARES["passenger"])
+    parts = [(sample, gene, classes, rng.integers(lengths[gene]))]
+
+    membership = np.searchsorted(np.cumsum(subgroups), (rng.permutation(n_samples) + 0.5) / n_samples) + 1
+    membership[membership > len(subgroups)] = 0
+    plan = [(0, rng.uniform(*frequency)) for _ in range(n_drivers)]
+    for subgroup in range(1, len(subgroups) + 1):
+        plan += [(subgroup, MARKER_FREQUENCY)] * n_markers
+        plan += [(subgroup, rng.uniform(*frequency)) for _ in range(n_subgroup_drivers)]
+    planted = rng.choice(len(genes), len(plan), replace=False)
+    drivers = []
+    for turn, (driver, (subgroup, share)) in enumerate(zip(planted, plan, strict=True)):
+        role = roles[turn % len(roles)]
+        carriers = np.flatnonzero(((membership == subgroup) | (subgroup == 0)) & (rng.random(n_samples) < share))
+        residues = rng.integers(lengths[driver], size=len(carriers))
+        if role == "oncogene":
+            residues[rng.random(len(carriers)) < HOTSPOT_SHARE] = rng.integers(lengths[driver])
+        classes = rng.choice(len(CLASSES), len(carriers), p=CLASS_SHARES[role])
+        parts.append((carriers, np.full(len(carriers), driver), classes, residues))
+        drivers.append((genes[driver], subgroup, role, share))
+
+    names = [f"S{number:0{len(str(n_samples))}}" for number in range(1, n_samples + 1)]
+    sample, gene, classes, residue = map(np.concatenate, zip(*parts, strict=True))
+    mutations = _describe(gene, classes, residue, lengths, rng)
+    mutations.insert(0, "Hugo_Symbol", pd.Categorical.from_codes(gene, genes))
+    mutations["Tumor_Sample_Barcode"] = pd.Categorical.from_codes(sample, names)
+    return SimulatedCohort(
+        mutations.take(np.argsort(sample, kind="stable")).reset_index(drop=True),
+        pd.DataFrame(drivers, columns=["gene", "subgroup", "role", "frequency"]),
+        pd.DataFrame({"sample": names, "subgroup": membership}),
+    )
+
+
+def _describe(
+    gene: np.ndarray, classes: np.ndarray, residue: np.ndarray, lengths: np.ndarray, rng: np.random.Generator
+) -> pd.DataFrame:
+    """MAF columns on a made-up genome, in which the genes lie end to end."""
+    codon = (np.cumsum(lengths) - lengths)[gene] + residue
+    position = 3 * codon + rng.integers(3, size=len(gene)) + 1
+    ref = position % 4
+    is_deletion = classes == CLASSES.index("Frame_Shift_Del")
+    alt = np.where(is_deletion, BASES.index("-"), (ref + rng.integers(1, 4, len(gene))) % 4)
+    n_acids = len(AMINO_ACIDS)
+    before = codon % n_acids
+    endings = [*AMINO_ACIDS, "*", "fs", "_splice"]
+    after = np.select([classes == 0, classes == 1], [before, (before + 1 + alt) % n_acids], n_acids + classes - 2)
+    change, distinct = pd.factorize((residue * n_acids + before) * len(endings) + after)
+    parts = np.unravel_index(distinct, (lengths.max(), n_acids, len(endings)))
+    changes = [f"p.{AMINO_ACIDS[old]}{at + 1}{endings[new]}" for at, old, new in zip(*parts, strict=True)]
+    return pd.DataFrame(
+        {
+            "Chromosome": pd.Categorical.from_codes(gene % CHROMOSOMES, [str(n + 1) for n in range(CHROMOSOMES)]),
+            "Start_Position": position,
+            "End_Position": position,
+            "Reference_Allele": pd.Categorical.from_codes(ref, BASES),
+            "Tumor_Seq_Allele2": pd.Categorical.from_codes(alt, BASES),
+            "Variant_Classification": pd.Categorical.from_codes(classes, CLASSES),
+            "Variant_Type": pd.Categorical.from_codes(is_deletion.astype(int), ["SNP", "DEL"]),
+            "HGVSp_Short": pd.Categorical.from_codes(change, changes),
+        }
+    )
