@@ -1,0 +1,77 @@
+"""Human gene names: old symbols, Entrez and Ensembl ids, and the symbol that each has today."""
+
+import functools
+from collections.abc import Iterable
+from importlib import resources
+
+import numpy as np
+import polars as pl
+
+
+def annotation() -> pl.DataFrame:
+    """One row per human gene: symbol, entrez, protein_coding."""
+    return _genes().drop("synonyms")
+
+
+def current_symbols(names: Iterable[str]) -> list[str]:
+    """Today's symbol for each name. An unknown or ambiguous name stays, less any Ensembl version."""
+    return _current(_as_series(names)).to_list()
+
+
+def is_human_gene(names: Iterable[str]) -> np.ndarray:
+    return _symbols(_as_series(names)).is_not_null().to_numpy(writable=True)
+
+
+def match(query: Iterable[str], target: Iterable[str], exact: bool = False) -> np.ndarray:
+    """The position in `target` of each name in `query`, or -1: as written if possible, else by today's symbol."""
+    wanted = _as_series(query)
+    offered = pl.DataFrame({"name": _as_series(target)}).with_row_index("position")
+    positions = _look_up(wanted, offered, "position")
+    if not exact and positions.has_nulls():
+        # Where several spellings of a gene are on offer, the choice must not depend on their order.
+        offered = offered.with_columns(symbol=_current(offered["name"]))
+        offered = offered.sort(pl.col("name") != pl.col("symbol"), "name", "position")
+        positions = positions.fill_null(
+            _look_up(_current(wanted), offered.select("position", name="symbol"), "position")
+        )
+    return positions.cast(pl.Int64).fill_null(-1).to_numpy(writable=True)
+
+
+@functools.cache
+def _genes() -> pl.DataFrame:
+    return pl.read_parquet(resources.files(__package__).joinpath("data/names.parquet").read_bytes())
+
+
+@functools.cache
+def _spellings() -> pl.DataFrame:
+    genes = _genes()
+    return pl.concat(
+        [
+            genes.select("symbol", name="symbol"),
+            genes.select("symbol", name=pl.col("entrez").cast(pl.String)),
+            genes.select("symbol", name="synonyms").drop_nulls().explode("name"),
+        ]
+    )
+
+
+def _as_series(names: Iterable[str]) -> pl.Series:
+    return pl.Series("name", names.tolist() if hasattr(names, "tolist") else list(names), dtype=pl.String)
+
+
+def _look_up(names: pl.Series, table: pl.DataFrame, column: str) -> pl.Series:
+    """`column` of the first row of `table` that has each name."""
+    keys = names.to_frame("name")
+    found = table.join(keys, on="name", how="semi", maintain_order="left").unique("name", keep="first")
+    return keys.join(found, on="name", how="left", maintain_order="left")[column]
+
+
+def _unversioned(names: pl.Series) -> pl.Series:
+    return names.str.replace(r"^(ENS[A-Z]*G\d+)\.\d+$", "$1")
+
+
+def _symbols(names: pl.Series) -> pl.Series:
+    return _look_up(_unversioned(names), _spellings(), "symbol")
+
+
+def _current(names: pl.Series) -> pl.Series:
+    return _symbols(names).fill_null(_unversioned(names))

@@ -1,0 +1,67 @@
+"""Derive the built-in gene names from Debian's r-bioc-org.hs.eg.db and r-bioc-hsmmsinglecell.
+
+NCBI's synonyms mix former symbols with nicknames, and some name two genes (MLL2). The GENCODE annotation in
+HSMMSingleCell dates from 2013, as TCGA's symbols do, so its Ensembl ids settle what such a name meant.
+"""
+
+import io
+import sqlite3
+import subprocess
+from pathlib import Path
+
+import polars as pl
+
+OUT = Path(__file__).resolve().parents[1] / "python/genesift/genes/data"
+SYMBOL_LIKE = r"^[A-Z][A-Z0-9.-]*(orf[0-9]+[A-Z0-9-]*)?$"
+GENCODE_2013 = """
+data("HSMM_gene_annotation", package = "HSMMSingleCell")
+ids <- sub("[.].*", "", rownames(HSMM_gene_annotation))
+write.csv(data.frame(ensembl = ids, name = HSMM_gene_annotation$gene_short_name), row.names = FALSE)
+"""
+
+
+def run_r(code: str) -> str:
+    return subprocess.run(["Rscript", "-e", code], check=True, capture_output=True, text=True).stdout
+
+
+def unambiguous(pairs: pl.DataFrame) -> pl.DataFrame:
+    return pairs.select("name", "symbol").unique().filter(pl.col("name").is_unique())
+
+
+def main() -> None:
+    database = sqlite3.connect(run_r('cat(system.file("extdata", "org.Hs.eg.sqlite", package = "org.Hs.eg.db"))'))
+
+    def query(columns: str, table: str = "") -> pl.DataFrame:
+        return pl.read_database(
+            f"select symbol, gene_type = 'protein-coding' as coding, {columns} from gene_info "
+            f"join genetype using (_id) join {table} using (_id) where gene_type != 'biological-region'",
+            database,
+        )
+
+    numbered = query("cast(gene_id as integer) as entrez", "genes").sort("coding", "entrez", descending=[True, False])
+    genes = numbered.unique("symbol", keep="first").sort("symbol")
+    ensembl = query("ensembl_id as name", "ensembl")
+    # "NA" is a nickname of XK, but in a table it is a missing value.
+    aliases = query("alias_symbol as name", "alias").filter(pl.col("name").str.contains(SYMBOL_LIKE))
+    aliases = aliases.filter(pl.col("name") != "NA")
+    gencode = pl.read_csv(io.StringIO(run_r(GENCODE_2013)))
+    former = gencode.join(ensembl.select("symbol", ensembl="name"), on="ensembl")
+
+    most_trusted_first = [
+        unambiguous(ensembl),
+        unambiguous(ensembl.filter(coding=1)),
+        unambiguous(query("ensembl_id as name", "ensembl2ncbi")),
+        unambiguous(former.join(aliases, on=["name", "symbol"], how="semi")),
+        unambiguous(aliases),
+        unambiguous(aliases.filter(coding=1)),
+        unambiguous(former.filter(~pl.col("name").is_duplicated())),
+    ]
+    synonyms = pl.concat(most_trusted_first).unique("name", keep="first")
+    synonyms = synonyms.join(genes, left_on="name", right_on="symbol", how="anti")
+    table = genes.join(synonyms.sort("name").group_by("symbol").agg(synonyms="name"), on="symbol", how="left")
+    table = table.select("symbol", pl.col("entrez").cast(pl.Int32), "synonyms", protein_coding=pl.col("coding") == 1)
+    table.sort("symbol").write_parquet(OUT / "names.parquet", compression_level=22)
+
+
+if __name__ == "__main__":
+    main()
