@@ -1,0 +1,17 @@
+from .coca_simulations import CocaSimulation as CocaSimulation
+from .coca_simulations import one_condition as one_condition
+from .coca_simulations import two_conditions as two_conditions
+from .cohort_simulation import SimulatedCohort as SimulatedCohort
+from .cohort_simulation import simulate_cohort as simulate_cohort
+from .curves import areas as areas
+from .curves import cutoff_curve as cutoff_curve
+from .curves import precision_recall as precision_recall
+from .curves import roc as roc
+from .driver_baselines import heat_diffusion as heat_diffusion
+from .driver_baselines import kernel_diffusion as kernel_diffusion
+from .driver_baselines import mutation_frequency as mutation_frequency
+from .enrichment import fisher as fisher
+from .enrichment import over_representation as over_representation
+from .overlaps import overlap as overlap
+from .overlaps import shared_genes as shared_genes
+from .preranked import gsea as gsea

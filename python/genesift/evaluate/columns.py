@@ -1,0 +1,111 @@
+"""The columns of other tools' tables: which holds the genes, and which orders them."""
+
+import os
+import re
+from collections.abc import Mapping, Set
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..bridge import from_r
+from ..errors import InputError, examples
+from ..io.tables import read_table
+
+# In lower case and without punctuation, the likeliest first.
+GENE = ("gene", "genes", "genesymbol", "hugosymbol", "symbol", "genename", "names", "geneid", "entrez", "id", "name")
+GROUP = ("method", "geneset", "ranking")
+RANK = ("rank", "ranking")
+PVALUE = ("pvalue", "pval", "pvals", "p", "pglobalcv")
+SCORE = ("score", "scores")
+QVALUE = ("qvalue", "qval", "q", "fdr", "padj", "adjpval", "pvalsadj", "qglobalcv")
+
+FLAGS = {"true": True, "t": True, "1": True, "false": False, "f": False, "0": False}
+
+
+def is_named(column: Any, *kinds: tuple[str, ...]) -> bool:
+    return any(_plain(column) in kind for kind in kinds)
+
+
+def find_column(table: pd.DataFrame, *kinds: tuple[str, ...]) -> Any:
+    columns = {_plain(column): column for column in reversed(table.columns)}
+    return next((columns[name] for kind in kinds for name in kind if name in columns), None)
+
+
+def gene_column(table: pd.DataFrame) -> Any:
+    return find_column(table, GENE) or table.columns[0]
+
+
+def as_table(source: Any) -> pd.DataFrame:
+    """A file, table, Series, mapping or list, with its genes in a column."""
+    if isinstance(source, str | os.PathLike):
+        return _with_first_row(read_table(source))
+    if isinstance(source, Mapping):
+        source = pd.Series(source)
+    if isinstance(source, pd.Series) and _holds_scores(source):
+        return pd.DataFrame({"gene": source.index, source.name or "score": source.to_numpy()})
+    if isinstance(source, pd.DataFrame):
+        is_indexed_by_gene = find_column(source, GENE) is None and not _is_row_number(source.index)
+        return source.rename_axis("gene").reset_index() if is_indexed_by_gene else source
+    if hasattr(source, "columns"):
+        return read_table(source)
+    if np.ndim(source) != 1 and not isinstance(source, Set):
+        raise InputError(f"Genes must come as a list, a Series, a table or a file, not as {type(source).__name__}.")
+    table = pd.DataFrame({"gene": list(source)}, dtype=object)
+    if table["gene"].map(lambda name: isinstance(name, float) and name % 1 > 0).any():
+        raise InputError("These are scores without gene names. Give a Series, or a named vector, of scores by gene.")
+    return table
+
+
+def gene_names(table: pd.DataFrame) -> pd.Series:
+    """The names as text, by row, without the blank ones. Entrez ids may have been read as decimals."""
+    names = table[gene_column(table)].reset_index(drop=True).dropna()
+    names = names.map(lambda name: f"{name:.0f}" if isinstance(name, float) else str(name).strip()).astype(object)
+    return names[names != ""]
+
+
+def gene_list(source: Any) -> list[str]:
+    return gene_names(as_table(from_r(source, "table"))).tolist()
+
+
+def as_numbers(table: pd.DataFrame, column: Any) -> np.ndarray:
+    numbers = pd.to_numeric(table[column], errors="coerce")
+    text = table[column][numbers.isna() & table[column].notna()]
+    if len(text):
+        raise InputError(f"The column {column} must hold numbers, not {examples(text.unique())}.")
+    return numbers.to_numpy(dtype=float, na_value=np.nan)
+
+
+def as_flags(table: pd.DataFrame, column: Any) -> np.ndarray | None:
+    """The column as true and false, or None if it is absent or holds something else."""
+    if column not in table:
+        return None
+    flags = table[column].astype(str).str.lower().map(FLAGS)
+    return None if flags.isna().any() else flags.to_numpy(dtype=bool)
+
+
+def _plain(column: Any) -> str:
+    return re.sub(r"[^a-z0-9]", "", str(column).lower())
+
+
+def _holds_scores(series: pd.Series) -> bool:
+    """A Series of whole numbers by row number holds Entrez ids."""
+    is_numeric = pd.api.types.is_numeric_dtype(series) and not is_named(series.name, GENE)
+    return is_numeric and not isinstance(series.index, pd.RangeIndex)
+
+
+def _is_row_number(index: pd.Index) -> bool:
+    return index.nlevels > 1 or (pd.api.types.is_integer_dtype(index) and not is_named(index.name, GENE))
+
+
+def _with_first_row(table: pd.DataFrame) -> pd.DataFrame:
+    """A list of genes, or GSEA's .rnk file of genes and scores, has no header: its first row is data."""
+    first, *others = table.columns
+    if find_column(table, GENE) is not None or len(others) > 1 or re.fullmatch(r"|x|Unnamed: 0", str(first)):
+        return table
+    if not others:
+        return pd.DataFrame({"gene": [first, *table[first]]})
+    score = pd.to_numeric(str(others[0]).replace(",", "."), errors="coerce")
+    if np.isnan(score):
+        return table
+    return pd.DataFrame({"gene": [first, *table[first]], "score": [score, *table[others[0]]]})

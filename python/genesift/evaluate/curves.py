@@ -1,0 +1,156 @@
+"""How early a ranking finds known genes: cut-off, precision-recall and ROC curves, and their areas.
+
+Tied genes enter a curve together, so no result depends on the order within a tie.
+"""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from ..options.base import takes
+from ..options.evaluate import CutoffOptions, TruthOptions
+from .comparison import compare, read_symbols, stack
+
+
+class Steps(NamedTuple):
+    """The genes taken and the known genes found, at the start and after each group of tied genes."""
+
+    taken: np.ndarray
+    found: np.ndarray
+
+    @property
+    def recall(self) -> np.ndarray:
+        return self.found / self.found[-1]
+
+    @property
+    def precision(self) -> np.ndarray:
+        """From the first group on."""
+        return self.found[1:] / self.taken[1:]
+
+    @property
+    def false_positive_rate(self) -> np.ndarray:
+        return (self.taken - self.found) / (self.taken[-1] - self.found[-1])
+
+
+@takes(CutoffOptions)
+def cutoff_curve(rankings: Any, known: Any, **options: Any) -> pd.DataFrame:
+    """The share of the known genes that rank within each cut-off.
+
+    A cut-off within a tie counts the known genes expected if the tie were broken at random.
+
+    Parameters
+    ----------
+    rankings
+        A list of genes, a Series of scores, a table, a file or a result; or several, in a dict by name.
+    known
+        The genes that should rank high: a list or a file.
+    {options}
+
+    Returns
+    -------
+    ranking, cutoff, n_found, recall, precision.
+    """
+    chosen = CutoffOptions.parse(options)
+
+    def curve(steps: Steps) -> dict[str, Any]:
+        last = min(chosen.max_rank, steps.taken[-1])
+        cutoffs = np.append(np.arange(chosen.step, last, chosen.step), last)
+        found = np.interp(cutoffs, steps.taken, steps.found)
+        return {"cutoff": cutoffs, "n_found": found, "recall": found / steps.found[-1], "precision": found / cutoffs}
+
+    return _tabulate(rankings, known, chosen, curve)
+
+
+@takes(TruthOptions)
+def precision_recall(rankings: Any, known: Any, **options: Any) -> pd.DataFrame:
+    """The precision-recall curve, with a point after each gene or group of tied genes.
+
+    Parameters
+    ----------
+    rankings
+        A list of genes, a Series of scores, a table, a file or a result; or several, in a dict by name.
+    known
+        The genes that should rank high: a list or a file.
+    {options}
+
+    Returns
+    -------
+    ranking, cutoff, recall, precision.
+    """
+
+    def curve(steps: Steps) -> dict[str, Any]:
+        return {"cutoff": steps.taken[1:], "recall": steps.recall[1:], "precision": steps.precision}
+
+    return _tabulate(rankings, known, TruthOptions.parse(options), curve)
+
+
+@takes(TruthOptions)
+def roc(rankings: Any, known: Any, **options: Any) -> pd.DataFrame:
+    """The ROC curve from (0, 0), with a point after each gene or group of tied genes.
+
+    Parameters
+    ----------
+    rankings
+        A list of genes, a Series of scores, a table, a file or a result; or several, in a dict by name.
+    known
+        The genes that should rank high: a list or a file.
+    {options}
+
+    Returns
+    -------
+    ranking, cutoff, false_positive_rate, true_positive_rate.
+    """
+
+    def curve(steps: Steps) -> dict[str, Any]:
+        return {
+            "cutoff": steps.taken,
+            "false_positive_rate": steps.false_positive_rate,
+            "true_positive_rate": steps.recall,
+        }
+
+    return _tabulate(rankings, known, TruthOptions.parse(options), curve)
+
+
+@takes(TruthOptions)
+def areas(rankings: Any, known: Any, **options: Any) -> pd.DataFrame:
+    """The areas under the ROC and precision-recall curves.
+
+    auc is the chance that a known gene ranks above another gene, a tie counting half. average_precision is
+    Σ (Rₙ − Rₙ₋₁) Pₙ, without interpolation; a random ranking gets about n_known / n_genes.
+
+    Parameters
+    ----------
+    rankings
+        A list of genes, a Series of scores, a table, a file or a result; or several, in a dict by name.
+    known
+        The genes that should rank high: a list or a file.
+    {options}
+
+    Returns
+    -------
+    ranking, n_genes, n_known, auc, average_precision.
+    """
+
+    def summary(steps: Steps) -> dict[str, Any]:
+        return {
+            "n_genes": steps.taken[-1:],
+            "n_known": steps.found[-1],
+            "auc": np.trapezoid(steps.recall, steps.false_positive_rate),
+            "average_precision": np.diff(steps.recall) @ steps.precision,
+        }
+
+    return _tabulate(rankings, known, TruthOptions.parse(options), summary)
+
+
+def _tabulate(
+    rankings: Any, known: Any, options: TruthOptions, columns: Callable[[Steps], dict[str, Any]]
+) -> pd.DataFrame:
+    entries, symbols = compare(rankings, options), read_symbols(known, "the known list")
+    return stack(entries, [pd.DataFrame(columns(_steps(entry.merit, entry.truth(symbols)))) for entry in entries])
+
+
+def _steps(merit: np.ndarray, is_known: np.ndarray) -> Steps:
+    taken = np.flatnonzero(np.r_[True, merit[1:] != merit[:-1], True])
+    return Steps(taken, np.r_[0, np.cumsum(is_known)][taken])
