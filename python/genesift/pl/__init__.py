@@ -1,0 +1,13 @@
+"""Figures of results, on matplotlib.
+
+Each function takes a result, or an AnnData that holds one under `key`. It draws on `ax`, or on a new figure
+that pyplot does not track, and returns the figure.
+"""
+
+from ._evidence import observed_expected, qq
+from ._expression import direction, heatmap
+from ._network import network
+from ._oncoplot import oncoplot
+from ._ranking import gene_sets, ranking
+
+__all__ = ["direction", "gene_sets", "heatmap", "network", "observed_expected", "oncoplot", "qq", "ranking"]

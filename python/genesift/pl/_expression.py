@@ -1,0 +1,224 @@
+"""COCA's component over the samples: its direction, and the expression of its first genes."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from ..errors import InputError, examples
+from ..results import CocaResult
+from ..results.stored import as_result
+from ._canvas import LITERAL, SMALL, WIDE, finish, hide_frame, mark, name_ticks, prepared_axes, shorten
+from ._colours import BLUE, GREY, INK, ORANGE
+from ._select import annotation, annotation_column, checked_count, chosen_set
+from ._tracks import (
+    Track,
+    annotation_tracks,
+    coloured_track,
+    draw_legend,
+    draw_strips,
+    is_continuous,
+    legend_height,
+    levels,
+)
+
+if TYPE_CHECKING:
+    from anndata import AnnData
+
+_QUANTITIES = {"weight": "Weight in the direction", "activity": "Activity of the known genes"}
+_MOST_NAMED_SAMPLES = 45
+_MOST_GROUPS = 30
+_COLOUR_LIMIT = 2.5
+
+
+def direction(
+    data: "CocaResult | AnnData",
+    gene_set: str | None = None,
+    *,
+    by: str | None = None,
+    color: str | None = None,
+    value: str = "weight",
+    key: str | None = None,
+    ax: Axes | None = None,
+) -> Figure:
+    """Plot a set's direction over the samples, over time, or across groups.
+
+    Parameters
+    ----------
+    data
+        A result, or an AnnData that holds one.
+    gene_set
+        The set's name. By default the best supported.
+    by
+        A column of the samples' annotation for the x axis: numbers, such as time, or groups. Lines show the means.
+        By default the samples stand in their own order.
+    color
+        A column of the annotation to colour by, with a line over time for each group. By default the condition.
+    value
+        "weight" is the filter that gives the participation; "activity" is the known genes' shared profile.
+    key
+        Where the AnnData holds the result.
+    ax
+        The axes to draw on.
+    """
+    result = as_result(data, CocaResult, key)
+    if value not in _QUANTITIES:
+        raise InputError(f"`value` must be one of {', '.join(_QUANTITIES)}, not {value!r}.")
+    name = chosen_set(result, gene_set)
+    samples, table = _samples(result, name)
+    if color is None and "condition" in samples:
+        color = "condition"
+    y = samples[value].to_numpy(dtype=float)
+    series = pd.Series("", index=table.index) if color is None else annotation_column(table, color, "color")
+    track = coloured_track(str(color), series, missing=GREY)
+    keys = [] if color is None else [track]
+
+    if by is None:
+        x, names = np.arange(1.0, len(y) + 1), list(samples["sample"]) if len(y) <= _MOST_NAMED_SAMPLES else []
+    elif pd.api.types.is_float_dtype(places := annotation_column(table, by, "by")):
+        x, names = places.to_numpy(), []
+    else:
+        codes, names = levels(places, _MOST_GROUPS)
+        x = np.where(codes < 0, np.nan, codes + 1.0)
+    names = [shorten(each, 20) for each in names]
+    drop = _tick_depth(names)
+    ax = prepared_axes(ax, WIDE, 2.4 + drop / 72 + legend_height(keys))
+    ax.axhline(0, color=GREY, linewidth=0.6, zorder=0)
+    _name_samples(ax, np.arange(1, len(names) + 1), names)
+
+    spread = np.zeros(len(y))
+    if by is None:
+        if len(y) <= 300:
+            ax.vlines(x, 0, y, colors=track.colours.tolist(), linewidth=0.8)
+    elif names:
+        spread = 0.5 * (np.arange(len(y)) * 0.618 % 1 - 0.5)
+        means = pd.Series(y).groupby(x).mean()
+        ax.hlines(means, means.index - 0.35, means.index + 0.35, color=INK, linewidth=1.2, zorder=3)
+    else:
+        _draw_courses(ax, x, y, track.colours if not is_continuous(series) else None)
+    size = np.clip(1500 / len(y), 2, 16)
+    ax.scatter(x + spread, y, s=size, c=track.colours, linewidths=0, rasterized=len(y) > 2000, zorder=2)
+    draw_legend(ax, keys, drop=drop + 16)
+    return finish(ax, shorten(name, 80), "Sample" if by is None else shorten(by, 60), _QUANTITIES[value])
+
+
+def heatmap(
+    data: "CocaResult | AnnData",
+    gene_set: str | None = None,
+    *,
+    top: int = 30,
+    by: str | None = None,
+    tracks: str | Iterable[str] | None = None,
+    key: str | None = None,
+    ax: Axes | None = None,
+) -> Figure:
+    """Draw the expression of a set's first genes, each standardised, with the known genes marked.
+
+    Parameters
+    ----------
+    data
+        A result, or an AnnData that holds one.
+    gene_set
+        The set's name. By default the best supported.
+    top
+        The most genes to show, of those whose expression the result keeps.
+    by
+        A column of the samples' annotation to order them by. By default the condition, if any. Ties are ordered
+        by the known genes' activity.
+    tracks
+        Columns of the annotation to show as strips. By default `by`, or else up to three; an empty list for none.
+    key
+        Where the AnnData holds the result.
+    ax
+        The axes to draw on.
+    """
+    result = as_result(data, CocaResult, key)
+    name = chosen_set(result, gene_set)
+    genes = _profiled_genes(result, name).head(checked_count("top", top))
+    samples, table = _samples(result, name)
+    if by is None and "condition" in samples:
+        by = "condition"
+    order = np.argsort(samples["activity"].to_numpy(), kind="stable")
+    if by is not None:
+        codes = pd.factorize(annotation_column(table, by, "by"), sort=True, use_na_sentinel=False)[0]
+        order = order[np.argsort(codes[order], kind="stable")]
+    profiles = result.profiles[result.profiles["gene"].isin(genes["gene"])].astype({"gene": str, "sample": str})
+    values = profiles.pivot(index="gene", columns="sample", values="value").loc[genes["gene"].astype(str)]
+    table = table.iloc[order].loc[lambda rows: rows.index.isin(values.columns)]
+    values = values[table.index]
+    spread = values.std(axis=1)
+    standard = values.sub(values.mean(axis=1), axis=0).div(spread.mask(spread == 0, 1), axis=0)
+
+    strips = annotation_tracks(table, by if tracks is None else tracks)
+    known = genes["known"].to_numpy(dtype=bool)
+    keys = [Track("Gene", known, [(mark(ORANGE, "D"), "Known"), (mark(BLUE), "Candidate")]), *strips]
+    n_genes, n_samples = standard.shape
+    names = [shorten(each, 20) for each in table.index] if n_samples <= _MOST_NAMED_SAMPLES else []
+    drop = _tick_depth(names) if names else 0
+    ax = prepared_axes(ax, WIDE, max(0.135 * (n_genes + len(strips)), 1.2) + 0.7 + drop / 72 + legend_height(keys))
+    hide_frame(ax)
+    extent = (0, n_samples, n_genes - 0.5, -0.5)
+    image = ax.imshow(standard, "RdBu_r", extent=extent, origin="upper", aspect="auto", interpolation="nearest")
+    image.set_clim(-_COLOUR_LIMIT, _COLOUR_LIMIT)
+    rows, strip_rows = np.arange(n_genes), np.arange(len(strips)) - len(strips) - 0.2
+    draw_strips(ax, np.arange(n_samples), strip_rows, [strip.colours for strip in strips])
+    ax.plot(np.full(known.sum(), -0.012 * n_samples), rows[known], "D", color=ORANGE, markersize=4)
+    ax.plot(np.full((~known).sum(), -0.012 * n_samples), rows[~known], "o", color=BLUE, markersize=4)
+    ax.set(xlim=(-0.024 * n_samples, n_samples), ylim=(n_genes - 0.5, strip_rows.min(initial=0) - 0.5))
+    name_ticks(ax.yaxis, [*rows, *strip_rows], [*map(shorten, genes["gene"]), *(strip.name for strip in strips)])
+    for label in ax.get_yticklabels()[:n_genes]:
+        label.set_fontstyle("italic")
+    _name_samples(ax, np.arange(len(names)) + 0.5, names)
+
+    scale = ax.figure.colorbar(image, cax=ax.inset_axes((1.015, 0, 0.015, min(1, 10 / n_genes))), ticks=[-2, 0, 2])
+    scale.ax.tick_params(labelsize=SMALL, length=2)
+    scale.set_label("Expression (z-score)", fontsize=SMALL, **LITERAL)
+    draw_legend(ax, keys, drop=drop + 16)
+    shown = f"{n_samples:,} of {len(samples):,}" if n_samples < len(samples) else f"{n_samples:,}"
+    return finish(ax, shorten(name, 80), f"{shown} samples, by {'activity' if by is None else shorten(by, 40)}")
+
+
+def _samples(result: CocaResult, name: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A set's samples, and their annotation, which includes the condition."""
+    samples = result.samples[result.samples["gene_set"] == name]
+    table = annotation(result.clinical, samples["sample"])
+    return samples, table.assign(condition=samples["condition"].array) if "condition" in samples else table
+
+
+def _profiled_genes(result: CocaResult, name: str) -> pd.DataFrame:
+    """A set's genes down to the first whose expression the result does not keep."""
+    genes = result.genes[result.genes["gene_set"] == name]
+    kept = genes[genes["gene"].isin(result.profiles["gene"]).cummin()]
+    if len(kept) < min(len(genes), 10):
+        raise InputError(
+            f"The result keeps expression for its best sets only ({examples(result.ranked_sets['gene_set'], 3)}). "
+            f"Run COCA on {name} alone to draw its heatmap."
+        )
+    return kept
+
+
+def _draw_courses(ax: Axes, x: np.ndarray, y: np.ndarray, colours: np.ndarray | None) -> None:
+    """A line through the means at each x, for each colour. Many distinct values are pooled in equal bins."""
+    groups = np.zeros(len(x)) if colours is None else np.unique(colours, axis=0, return_inverse=True)[1].ravel()
+    for _, course in pd.DataFrame({"x": x, "y": y, "group": groups}).dropna().groupby("group"):
+        bins = course["x"] if course["x"].nunique() <= 40 else np.ceil(15 * course["x"].rank(pct=True))
+        means = course.groupby(bins.to_numpy()).mean()
+        colour = INK if colours is None or groups.max() == 0 else colours[course.index[0]]
+        ax.plot(means["x"], means["y"], color=colour, linewidth=1.1, zorder=3)
+
+
+def _is_crowded(names: list[str]) -> bool:
+    return len(names) * (max(map(len, names), default=0) + 2) > 85
+
+
+def _tick_depth(names: list[str]) -> float:
+    """How many points the x axis's names take."""
+    return 6 + 4.8 * max(map(len, names)) if _is_crowded(names) else 11
+
+
+def _name_samples(ax: Axes, positions: np.ndarray, names: list[str]) -> None:
+    if names:
+        name_ticks(ax.xaxis, positions, names, rotation=90 if _is_crowded(names) else 0)

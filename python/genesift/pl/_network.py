@@ -1,0 +1,117 @@
+"""The drivers as a network."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+
+from ..results import McgfinderResult
+from ..results.stored import as_result
+from ._canvas import WIDE, finish, hide_frame, legend_below, mark, prepared_axes
+from ._colours import WHITE, subgroup_colour
+from ._labels import PointLabels
+from ._select import leading_genes
+
+if TYPE_CHECKING:
+    from anndata import AnnData
+
+_PER_ROW = 7
+_ROW_HEIGHT = 0.3
+_ROUNDS = 150
+
+
+def network(
+    data: "McgfinderResult | AnnData",
+    *,
+    genes: str | Iterable[str] | None = None,
+    top: int = 40,
+    key: str | None = None,
+    ax: Axes | None = None,
+) -> Figure:
+    """Draw the network's links among the drivers. Genes without a link to another stand in rows below.
+
+    A node's area grows with the gene's mutated samples, and its colour is the subgroup that carries it.
+
+    Parameters
+    ----------
+    data
+        A result, or an AnnData that holds one.
+    genes
+        The genes to show. By default the significant ones.
+    top
+        The most genes to show, by rank, unless `genes` names them.
+    key
+        Where the AnnData holds the result.
+    ax
+        The axes to draw on.
+    """
+    result = as_result(data, McgfinderResult, key)
+    shown, title = leading_genes(result, genes, top)
+    names = pd.Index(shown["gene"])
+    links = np.column_stack([names.get_indexer(result.edges[end]) for end in ("gene_a", "gene_b")])
+    links = np.unique(np.sort(links[(links >= 0).all(axis=1)]), axis=0)
+    points, height = _places(len(names), links)
+
+    ax = prepared_axes(ax, WIDE, height + 0.65)
+    hide_frame(ax)
+    ax.set(xlim=(0, WIDE), ylim=(0, height))
+    ax.add_collection(LineCollection(points[links], colors="#C4C4C4", linewidths=0.6, zorder=1))
+    counts, components = shown["n_mutated"].to_numpy(), shown["component"].to_numpy()
+    areas = 16 + 260 * counts / counts.max(initial=1)
+    colours = np.array([subgroup_colour(number) for number in components])
+    fills = np.where(shown["significant"], colours, WHITE)
+    ax.scatter(points[:, 0], points[:, 1], s=areas, c=fills, edgecolors=list(colours), zorder=2)
+    PointLabels(ax, points, list(names), np.sqrt(areas) / 2 + 0.5)
+
+    entries = [(mark(subgroup_colour(n)), f"Subgroup {n}" if n else "No subgroup") for n in np.unique(components)]
+    if not shown["significant"].all():
+        entries.append((mark(subgroup_colour(0), markerfacecolor=WHITE), "Not significant"))
+    legend_below(ax, entries, columns=7, drop=2)
+    return finish(ax, f"{title}, with {len(links):,} {'link' if len(links) == 1 else 'links'} among them")
+
+
+def _places(n: int, links: np.ndarray) -> tuple[np.ndarray, float]:
+    """Each node's place in inches, and the height of them all."""
+    is_linked = np.isin(np.arange(n), links)
+    row, column = np.divmod(np.arange((~is_linked).sum()), _PER_ROW)
+    rows_height = _ROW_HEIGHT * (row.max(initial=-1) + 1)
+    points = np.empty((n, 2))
+    points[~is_linked] = np.column_stack(
+        [0.3 + column * (WIDE - 0.3) / _PER_ROW, rows_height - _ROW_HEIGHT * (row + 0.5)]
+    )
+    if not is_linked.any():
+        return points, max(rows_height, _ROW_HEIGHT)
+    layout = _stress_layout(np.searchsorted(np.flatnonzero(is_linked), links))
+    size = np.minimum(np.array([1.2, 0.62]) * np.sqrt(len(layout)), [WIDE - 1.4, 6])
+    layout = (layout - layout.min(axis=0)) / np.maximum(np.ptp(layout, axis=0), 0.5)
+    points[is_linked] = layout * size + [(WIDE - size[0]) / 2, rows_height + 0.3]
+    return points, points[:, 1].max() + 0.3
+
+
+def _stress_layout(links: np.ndarray) -> np.ndarray:
+    """Points whose distances follow the shortest paths (stress majorisation), with the long axis lying flat."""
+    n = links.max() + 1
+    adjacent = np.eye(n)
+    adjacent[links[:, 0], links[:, 1]] = adjacent[links[:, 1], links[:, 0]] = 1
+    # Links among hubs are longer, or a dense core would be one knot.
+    degrees = adjacent.sum(axis=1)
+    paths = np.where(adjacent > 0, np.add.outer(degrees, degrees) ** 0.5 / 2, np.inf)
+    np.fill_diagonal(paths, 0)
+    for via in range(n):
+        paths = np.minimum(paths, paths[:, [via]] + paths[[via]])
+    paths[np.isinf(paths)] = 0.6 * paths[np.isfinite(paths)].max() + 1.5
+    weights = np.divide(1, paths**2, out=np.zeros((n, n)), where=paths > 0)
+    inverse = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, hermitian=True)
+
+    squares = paths**2 - (paths**2).mean(axis=0)
+    values, vectors = np.linalg.eigh((squares.mean(axis=1, keepdims=True) - squares) / 2)
+    turns = np.arange(n) * 2.4
+    points = vectors[:, -2:] * np.sqrt(np.abs(values[-2:])) + 0.1 * np.column_stack([np.cos(turns), np.sin(turns)])
+    for _ in range(_ROUNDS):
+        pull = weights * paths / np.maximum(np.linalg.norm(points[:, None] - points, axis=2), 1e-9)
+        points = inverse @ (np.diag(pull.sum(axis=1)) - pull) @ points
+    return points @ np.linalg.svd(points, full_matrices=False)[2].T

@@ -1,0 +1,155 @@
+"""COCA's rankings: of the genes for one set, and of the sets themselves."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import MaxNLocator
+
+from ..results import CocaResult
+from ..results.stored import as_result
+from ._canvas import (
+    WIDE,
+    LegendEntry,
+    finish,
+    legend_below,
+    mark,
+    name_ticks,
+    plain_log_ticks,
+    prepared_axes,
+    rule,
+    shorten,
+)
+from ._colours import BLUE, GREY, INK, ORANGE, PALE, VERMILION
+from ._labels import PointLabels
+from ._select import checked_count, chosen_set, threshold_text
+
+if TYPE_CHECKING:
+    from anndata import AnnData
+
+_MOST_ROWS = 60
+_NAMED_POINTS = 10
+
+
+def ranking(
+    data: "CocaResult | AnnData",
+    gene_set: str | None = None,
+    *,
+    top: int = 30,
+    key: str | None = None,
+    ax: Axes | None = None,
+) -> Figure:
+    """Plot a set's first genes with their participation and its standard error, with the known genes marked.
+
+    More than 60 genes are drawn as a curve of score against rank, with the first candidates named.
+
+    Parameters
+    ----------
+    data
+        A result, or an AnnData that holds one.
+    gene_set
+        The set's name. By default the best supported.
+    top
+        How many genes to show.
+    key
+        Where the AnnData holds the result.
+    ax
+        The axes to draw on.
+    """
+    result = as_result(data, CocaResult, key)
+    name = chosen_set(result, gene_set)
+    genes = result.genes[result.genes["gene_set"] == name].head(checked_count("top", top))
+    known = genes["known"].to_numpy(dtype=bool)
+    entries: list[LegendEntry] = [(mark(ORANGE, "D"), "Known gene"), (mark(BLUE), "Candidate")]
+    if len(genes) > _MOST_ROWS:
+        ax = prepared_axes(ax, WIDE, 3)
+        points = genes[["rank", "score"]].to_numpy(dtype=float)
+        ax.plot(*points[~known].T, "o", color=BLUE, markersize=2.5, markeredgewidth=0)
+        ax.plot(*points[known].T, "D", color=ORANGE, markersize=3.5, markeredgewidth=0)
+        ax.vlines(points[known, 0], 0, 0.04, color=ORANGE, linewidth=0.6, transform=ax.get_xaxis_transform())
+        ax.margins(0.04, 0.1)
+        PointLabels(ax, np.vstack([points[~known], points[known]]), list(genes["gene"][~known][:_NAMED_POINTS]), 1.5)
+        legend_below(ax, entries, columns=2)
+        return finish(ax, shorten(name, 80), "Rank", "Score")
+
+    ax = _rows(ax, [shorten(gene) for gene in genes["gene"]], fontstyle="italic")
+    rows, values = np.arange(len(genes)), genes["participation"].to_numpy(dtype=float)
+    errors = genes["standard_error"].to_numpy(dtype=float)
+    ax.axvline(0, color=GREY, linewidth=0.6)
+    ax.hlines(rows, values - errors, values + errors, color=INK, linewidth=0.7)
+    ax.plot(values[~known], rows[~known], "o", color=BLUE, markersize=4.5)
+    ax.plot(values[known], rows[known], "D", color=ORANGE, markersize=4.5)
+    legend_below(ax, entries, columns=2)
+    quantity = "Change in participation" if "condition" in result.samples else "Participation"
+    xlabel = quantity + (" ± standard error" if np.isfinite(errors).any() else "")
+    return finish(ax, shorten(name, 80), xlabel, "Genes by rank")
+
+
+def gene_sets(data: "CocaResult | AnnData", *, top: int = 25, key: str | None = None, ax: Axes | None = None) -> Figure:
+    """Show how well the best supported sets are recovered, by their cross-validated AUC.
+
+    More than 60 sets are drawn as points, AUC against size. The paper preset has no AUC: there the figure shows
+    how many known genes each set has in the data.
+
+    Parameters
+    ----------
+    data
+        A result, or an AnnData that holds one.
+    top
+        How many sets to show.
+    key
+        Where the AnnData holds the result.
+    ax
+        The axes to draw on.
+    """
+    result = as_result(data, CocaResult, key)
+    ranked = result.ranked_sets
+    sets = ranked.head(checked_count("top", top))
+    title = f"{len(ranked):,} gene {'set' if len(ranked) == 1 else 'sets'}"
+    if ranked["auc"].isna().all():
+        sets = sets.head(_MOST_ROWS)
+        ax = _rows(ax, [shorten(name, 55) for name in sets["gene_set"]])
+        ax.plot(sets["n_found"], np.arange(len(sets)), "o", color=BLUE, markersize=4.5)
+        ax.set_xlim(0, 1.05 * sets["n_found"].max())
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+        return finish(ax, _of(sets, ranked) + title, "Known genes in the data")
+
+    significant, auc = sets["significant"].to_numpy(dtype=bool), sets["auc"].to_numpy(dtype=float)
+    entries: list[LegendEntry] = [
+        (mark(VERMILION), f"{threshold_text(result)} ({ranked['significant'].sum():,} in all)"),
+        (mark(GREY, fillstyle="none"), "Not coordinated"),
+        (rule(), "Chance"),
+    ]
+    if len(sets) > _MOST_ROWS:
+        ax = prepared_axes(ax, WIDE, 3.2)
+        ax.set(xscale="log", xlim=(sets["n_found"].min() / 1.6, sets["n_found"].max() * 1.6))
+        plain_log_ticks(ax.xaxis)
+        ax.axhline(0.5, color=INK, linewidth=0.8, linestyle="--")
+        x, y, size, labels = sets["n_found"].to_numpy(), auc, 2.5, ("Known genes in the data", "Cross-validated AUC")
+    else:
+        ax = _rows(
+            ax, [f"{shorten(name, 50)} ({n:,})" for name, n in zip(sets["gene_set"], sets["n_found"], strict=True)]
+        )
+        ax.set_xlim(min(0.45, np.nanmin(auc) - 0.03), 1.02)
+        ax.axvline(0.5, color=INK, linewidth=0.8, linestyle="--")
+        x, y, size, labels = auc, np.arange(len(sets)), 4.5, ("Cross-validated AUC", "Gene set (known genes)")
+    ax.plot(x[~significant], y[~significant], "o", color=GREY, fillstyle="none", markersize=size, markeredgewidth=0.7)
+    ax.plot(x[significant], y[significant], "o", color=VERMILION, markersize=size, markeredgewidth=0)
+    legend_below(ax, entries, columns=3)
+    return finish(ax, _of(sets, ranked) + title, *labels)
+
+
+def _of(shown: pd.DataFrame, every: pd.DataFrame) -> str:
+    return f"The first {len(shown):,} of " if len(shown) < len(every) else ""
+
+
+def _rows(ax: Axes | None, names: list[str], **style: str) -> Axes:
+    """Axes with a named row for each item, the first on top."""
+    ax = prepared_axes(ax, WIDE, max(1.05 + 0.135 * len(names), 2.2))
+    name_ticks(ax.yaxis, range(len(names)), names, **style)
+    ax.set_ylim(len(names) - 0.3, -0.7)
+    ax.spines["left"].set_visible(False)
+    ax.hlines(range(len(names)), 0, 1, color=PALE, linewidth=0.6, transform=ax.get_yaxis_transform(), zorder=0)
+    return ax

@@ -1,0 +1,132 @@
+"""Annotation of samples as colours: the strips beside a matrix, and their legend."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import to_rgba_array
+from matplotlib.lines import Line2D
+
+from ._canvas import LegendEntry, legend_below, mark, shorten
+from ._colours import GREY, LIGHT, RAMPS, VIVID, WHITE
+from ._select import annotation_column, as_names
+
+MOST_LEVELS = 8
+_MOST_NUMBERED_LEVELS = 5
+_UNASKED_TRACKS = 3
+_LEGEND_COLUMNS = 5
+_MOST_VECTOR_CELLS = 3000
+
+
+@dataclass(frozen=True)
+class Track:
+    """`colours` has one RGBA row for each sample; `key` explains them."""
+
+    name: str
+    colours: np.ndarray
+    key: list[LegendEntry]
+
+
+def swatch(colour: object) -> Line2D:
+    return mark(colour, "s", markersize=6, markeredgecolor=GREY, markeredgewidth=0.3)
+
+
+def is_continuous(values: pd.Series) -> bool:
+    return pd.api.types.is_float_dtype(values) and values.nunique() > _MOST_NUMBERED_LEVELS
+
+
+def levels(values: pd.Series, most: int) -> tuple[np.ndarray, list[str]]:
+    """Codes and names of the commonest values, in their own order. The rest are pooled; missing ones are -1."""
+    codes, distinct = pd.factorize(values, sort=True)
+    names = [f"{level:g}" if isinstance(level, float) else str(level) for level in distinct]
+    if len(names) <= most:
+        return codes, names
+    common = np.sort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[: most - 1])
+    pooled = np.where(np.isin(codes, common), np.searchsorted(common, codes), most - 1)
+    return np.where(codes < 0, -1, pooled), [*(names[code] for code in common), f"{len(names) - most + 1:,} others"]
+
+
+def coloured_track(name: str, values: pd.Series, position: int = 0, missing: str = WHITE) -> Track:
+    """Neighbouring positions get different palettes."""
+    absent = values.isna().to_numpy()
+    if is_continuous(values):
+        ramp, (low, high) = colormaps[RAMPS[position % len(RAMPS)]], (values.min(), values.max())
+        colours = ramp(np.interp(values.fillna(low), (low, high), (0.2, 1)))
+        steps = zip(np.linspace(0.2, 1, 3), np.linspace(low, high, 3), strict=True)
+        key = [
+            (swatch(ramp(shade)), f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}") for shade, value in steps
+        ]
+    else:
+        codes, names = levels(values, MOST_LEVELS)
+        palette = np.roll(to_rgba_array((VIVID, LIGHT)[position % 2]), -2 * (position // 2), axis=0)
+        colours = palette[codes]
+        key = [(swatch(colour), shorten(level, 20)) for colour, level in zip(palette, names, strict=False)]
+    if absent.any():
+        colours[absent] = to_rgba_array(missing)
+        key.append((swatch(missing), "Unknown"))
+    return Track(shorten(name, 20), colours, key)
+
+
+def annotation_tracks(table: pd.DataFrame, names: str | Iterable[str] | None) -> list[Track]:
+    """The named columns, or unasked the first few that can be read as colours, groups before measurements."""
+    if names is not None:
+        columns = [annotation_column(table, name, "tracks") for name in as_names(names)]
+    else:
+        columns = sorted(
+            filter(_is_readable, (annotation_column(table, name, "tracks") for name in table)), key=is_continuous
+        )
+        columns = columns[:_UNASKED_TRACKS]
+    return [coloured_track(str(values.name), values, position + 1) for position, values in enumerate(columns)]
+
+
+def _is_readable(values: pd.Series) -> bool:
+    is_grouping = 2 <= values.nunique() <= min(MOST_LEVELS, values.count() - 1)
+    return values.count() >= len(values) / 2 and (is_grouping or is_continuous(values))
+
+
+def draw_strips(ax: Axes, left: np.ndarray, rows: Iterable[float], colours: Iterable[np.ndarray]) -> None:
+    """Rows of cells one unit wide. Neighbours of one colour merge, which keeps vector files small and seamless."""
+    boxes, fills = [], []
+    for row, cells in zip(rows, colours, strict=True):
+        changes = (cells[1:] != cells[:-1]).any(axis=1) | (np.diff(left) > 1.001)
+        first, last = np.flatnonzero(np.r_[True, changes]), np.flatnonzero(np.r_[changes, True])
+        opaque = cells[first, 3] > 0
+        x = np.column_stack([left[first], left[last] + 1])[opaque][:, [0, 1, 1, 0]]
+        boxes.append(np.stack([x, np.broadcast_to(row + np.array([-0.42, -0.42, 0.42, 0.42]), x.shape)], axis=2))
+        fills.append(cells[first][opaque])
+    if boxes:
+        corners = np.concatenate(boxes)
+        strips = PolyCollection(list(corners), facecolors=np.concatenate(fills), linewidths=0, snap=False)
+        strips.set_rasterized(len(corners) > _MOST_VECTOR_CELLS)
+        ax.add_collection(strips, autolim=False)
+
+
+def legend_columns(tracks: Sequence[Track]) -> list[list[LegendEntry | str]]:
+    """Each track's name and key, stacked in columns of one length."""
+    columns: list[list] = [[] for _ in tracks[:_LEGEND_COLUMNS]]
+    for track in tracks:
+        shortest = min(columns, key=len)
+        shortest.extend([""] * bool(shortest) + [track.name, *track.key])
+    longest = max(map(len, columns), default=0)
+    return [column + [""] * (longest - len(column)) for column in columns]
+
+
+def legend_height(tracks: Sequence[Track]) -> float:
+    """In inches."""
+    return 0.13 * max(map(len, legend_columns(tracks)), default=0)
+
+
+def draw_legend(ax: Axes, tracks: Sequence[Track], drop: float) -> None:
+    if not tracks:
+        return
+    columns = legend_columns(tracks)
+    lines = [line for column in columns for line in column]
+    entries = [(mark("none"), line) if isinstance(line, str) else line for line in lines]
+    legend = legend_below(ax, entries, len(columns), drop)
+    for text, line in zip(legend.get_texts(), lines, strict=True):
+        if isinstance(line, str):
+            text.set_fontweight("bold")

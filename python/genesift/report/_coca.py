@@ -1,0 +1,109 @@
+"""What COCA's report says."""
+
+import re
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from .. import pl
+from ..pl._select import annotation_column
+from ..results import CocaResult
+from ._content import Content, Finding, Panel
+from ._table import MOST_ROWS, Table, table
+
+_NAMED_SETS = 5
+_NAMED_GENES = 12
+_TIME = re.compile(r"(time.?(point)?s?|min(ute)?s?|hours?|days?|weeks?)", re.IGNORECASE)
+_MEANINGS = {
+    "rank": "The gene's place in its set, best first.",
+    "score": "What the genes are ranked by.",
+    "participation": "The gene's signed loading on the set's direction over samples.",
+    "standard_error": "The standard error of the participation.",
+    "known": "Whether the gene was given as a member of the set.",
+    "n_known": "Genes in the set.",
+    "n_found": "Those of them that are in the data.",
+    "auc": "How well known genes are recovered when held out: 0.5 is chance, 1 is perfect.",
+    "pvalue": "The chance that a random set does as well.",
+    "qvalue": "The p-value, adjusted for testing many sets.",
+    "significant": "Whether the q-value is below the run's threshold.",
+    "skipped": "Why the set was not ranked.",
+}
+
+
+def content(result: CocaResult) -> Content:
+    ranked = result.ranked_sets
+    cautions = []
+    if ranked["pvalue"].isna().all():
+        cautions.append("This run does not test whether a set is coordinated: it ranks genes even for a random set.")
+    elif not ranked["significant"].any():
+        subject = "The set does not do" if len(ranked) == 1 else "No set does"
+        cautions.append(f"{subject} significantly better than random genes in this data. Do not trust the ranking.")
+    return Content("Pathway members", cautions, _findings(result), _tables(result), _panels(result))
+
+
+def _findings(result: CocaResult) -> list[Finding]:
+    findings = []
+    for row in result.ranked_sets.head(_NAMED_SETS).itertuples():
+        detail = f"{row.n_found:,} of {row.n_known:,} known genes found."
+        if pd.notna(row.pvalue):
+            verdict = "Coordinated" if row.significant else "Not coordinated"
+            detail += f" {verdict}: AUC {row.auc:.2f}, q = {row.qvalue:.2g}."
+        genes = result.genes[(result.genes["gene_set"] == row.gene_set) & ~result.genes["known"]]
+        if len(genes) and (row.significant or pd.isna(row.pvalue)):
+            findings.append(Finding(row.gene_set, f"{detail} First candidates:", list(genes["gene"][:_NAMED_GENES])))
+        else:
+            findings.append(Finding(row.gene_set, detail, []))
+    return findings
+
+
+def _tables(result: CocaResult) -> list[Table]:
+    ranked, meanings = result.ranked_sets, dict(_MEANINGS)
+    if conditions := result.run.get("conditions"):
+        first, second = conditions
+        meanings["participation"] = f"The change: the participation in {first} less that in {second}."
+        meanings["participation_first"] = f"The participation in {first}."
+        meanings["participation_second"] = f"The participation in {second}."
+    meanings |= result.run.get("columns", {})
+
+    per_set = max(MOST_ROWS // len(ranked), 1)
+    genes = result.genes[result.genes["rank"] <= per_set]
+    note = f"The first {per_set:,} genes of each set; genes.tsv has more." if len(genes) < len(result.genes) else ""
+    genes = genes.iloc[np.argsort(pd.Index(ranked["gene_set"]).get_indexer(genes["gene_set"]), kind="stable")]
+    if len(result.sets) == 1:
+        return [table("genes", "Genes", genes.drop(columns="gene_set"), meanings, note)]
+    sets = pd.concat([ranked, result.sets[result.sets["skipped"] != ""]])
+    if ranked["pvalue"].isna().all():
+        sets = sets.drop(columns="significant")
+    return [table("sets", "Gene sets", sets, meanings), table("genes", "Genes", genes, meanings, note, "gene_set")]
+
+
+def _panels(result: CocaResult) -> list[Panel]:
+    ranked = result.ranked_sets
+    is_tested = ranked["auc"].notna().any()
+    panels = []
+    if len(ranked) > 1:
+        caption = "The best supported sets, by how well their held-out genes are recovered."
+        panels.append(Panel("gene_sets", caption if is_tested else "The sets' sizes.", partial(pl.gene_sets, result)))
+    if len(ranked) > 60 and is_tested:
+        panels.append(Panel("gene_sets", "Every ranked set.", partial(pl.gene_sets, result, top=len(ranked))))
+    which = "the set" if len(ranked) == 1 else "the best supported set" if is_tested else "the first set"
+    time = _time_column(result.clinical)
+    return [
+        *panels,
+        Panel("ranking", f"The first genes for {which}. Known genes guided the fit.", partial(pl.ranking, result)),
+        Panel(
+            "direction",
+            f"The direction of {which}: the samples' weights, which give each gene its participation.",
+            partial(pl.direction, result, by=time),
+        ),
+        Panel("heatmap", f"Expression of the first genes for {which}.", partial(pl.heatmap, result, by=time)),
+    ]
+
+
+def _time_column(clinical: pd.DataFrame) -> str | None:
+    """The annotation that is plainly the samples' time, if any."""
+    for name in clinical.columns:
+        if _TIME.fullmatch(str(name)) and annotation_column(clinical, name, "by").nunique() > 1:
+            return name
+    return None

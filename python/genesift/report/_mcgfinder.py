@@ -1,0 +1,66 @@
+"""What mCGfinder's report says."""
+
+from collections.abc import Callable
+from functools import partial
+
+from matplotlib.figure import Figure
+
+from .. import pl
+from ..pl._select import threshold_text
+from ..results import McgfinderResult
+from ._content import Content, Finding, Panel
+from ._table import table
+
+_NAMED_GENES = 60
+_FIRST_COLUMNS = ["rank", "gene", "qvalue", "pvalue", "significant", "n_mutated", "expected", "component"]
+_MEANINGS = {
+    "rank": "The gene's place, best first.",
+    "qvalue": "The p-value, adjusted for testing many genes.",
+    "pvalue": "The chance of evidence as strong, under the background.",
+    "significant": "Whether the q-value is below the run's threshold.",
+    "n_mutated": "Samples in which the gene is mutated.",
+    "expected": "Mutated samples that the background predicts.",
+    "component": "The subgroup of samples that carries the gene.",
+}
+_PAPER_CAUTION = (
+    "The paper preset takes all genes to be equally mutable, and tests each subgroup on the mutations that chose it. "
+    "Its q-values are too small and it calls long passenger genes. Use the default preset for a list to publish."
+)
+
+
+def content(result: McgfinderResult) -> Content:
+    cautions = [_PAPER_CAUTION] if result.run["preset"] == "paper" else []
+    if result.drivers.empty:
+        cautions.append(
+            f"No gene reaches {threshold_text(result)}, so the genes below are not findings. "
+            "A small cohort can hold drivers that it has too few mutations to show."
+        )
+    genes = result.genes[list(dict.fromkeys([*_FIRST_COLUMNS, *result.genes]))]
+    tables = [table("genes", "Genes", genes, _MEANINGS | result.run.get("columns", {}))]
+    return Content("Cancer driver genes", cautions, _findings(result), tables, _panels(result))
+
+
+def _findings(result: McgfinderResult) -> list[Finding]:
+    drivers = result.drivers
+    if drivers.empty:
+        return []
+    findings = [Finding("Significant genes", "Best first.", list(drivers["gene"][:_NAMED_GENES]), len(drivers))]
+    sizes = result.samples["component"].value_counts().sort_index().loc[1:]
+    for number, size in sizes.items() if len(sizes) > 1 else ():
+        carried = drivers.loc[drivers["component"] == number, "gene"]
+        detail = f"{size:,} {'sample' if size == 1 else 'samples'}" + ("." if len(carried) else ", no gene of its own.")
+        findings.append(Finding(f"Subgroup {number}", detail, list(carried[:10]), len(carried)))
+    return findings
+
+
+def _panels(result: McgfinderResult) -> list[Panel]:
+    captions: dict[Callable[..., Figure], str] = {
+        pl.oncoplot: "Each column is a sample, grouped by subgroup. On the right is each gene's share of the samples, "
+        "in the colour of the subgroup that carries it.",
+        pl.observed_expected: "Each mutated gene against its background. Drivers lie above the line.",
+        pl.qq: "P-values against chance. Sound ones follow the line, or lie under it where counts are small, "
+        "until the drivers leave it.",
+        pl.network: "The network's links among the genes. Larger nodes are mutated in more samples. "
+        "Genes without a link to another stand in rows.",
+    }
+    return [Panel(draw.__name__, caption, partial(draw, result)) for draw, caption in captions.items()]
