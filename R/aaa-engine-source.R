@@ -1,0 +1,25 @@
+# This file runs when the package is installed, in the root of the repository. It takes the engine into the
+# package, so that the repository holds one copy of it and R always runs the engine of its own version.
+
+engine_files <- local({
+    paths <- list.files(file.path("python", "genesift"), recursive = TRUE)
+    paths <- file.path("genesift", paths[!grepl("__pycache__", paths, fixed = TRUE)])
+    sources <- file.path("python", paths)
+    structure(Map(readBin, sources, "raw", file.size(sources)), names = paths)
+})
+
+python_needs <- local({
+    lines <- readLines("pyproject.toml", encoding = "UTF-8")
+    quoted <- function(text) sub('^[^"]*"([^"]*)".*$', "\\1", grep('^[^#]*"', text, value = TRUE))
+    rest <- lines[-seq_len(match("dependencies = [", lines))]
+    list(
+        python = quoted(lines[startsWith(lines, "requires-python")]),
+        packages = quoted(rest[seq_len(match("]", rest))])
+    )
+})
+
+# The R code that Python uses too lives with the engine.
+for (shared_file in c("wire.R", "extract.R", "restore.R")) {
+    eval(parse(file.path("python", "genesift", "bridge", "r", shared_file), keep.source = FALSE))
+}
+rm(shared_file)

@@ -1,0 +1,145 @@
+#' Plot a pathway's ranking
+#'
+#' The figures need no Python.
+#'
+#' @param x A result of [coca()].
+#' @param type `"ranking"`: the scores by rank, with the known genes marked. `"direction"`: each sample's weight.
+#'   `"heatmap"`: the expression of the best genes, which a result keeps for its best sets. `"gene_sets"`: how well
+#'   each of many sets is recovered.
+#' @param gene_set The set to show, if not the best.
+#' @param n The most genes or sets to show or label.
+#' @param by For the direction, a column of the samples' annotation, such as a time or a group.
+#' @param ... Not used.
+#' @return `x`, invisibly.
+#' @examples
+#' ranking <- read_result(system.file("extdata", "coca-v1.rds", package = "genesift"))
+#' plot(ranking)
+#' plot(ranking, "heatmap")
+#' @export
+plot.coca_result <- function(x, type = c("ranking", "direction", "heatmap", "gene_sets"), gene_set = NULL, n = 20,
+                             by = NULL, ...) {
+    type <- match.arg(type)
+    check_count(n)
+    gene_set <- chosen_set(checked_result(x), gene_set, or_best = TRUE)
+    genes <- ranked_genes(x, gene_set)
+    samples <- x$samples[x$samples$gene_set == gene_set, ]
+    before <- graphics::par(mar = c(4.2, 4.4, 3.2, 1), las = 1, bty = "l")
+    on.exit(graphics::par(before))
+    detail <- switch(type,
+        ranking = plot_ranking(genes, n),
+        direction = plot_direction(x, samples, by),
+        heatmap = plot_heatmap(x$profiles, utils::head(genes, n), samples),
+        gene_sets = plot_gene_sets(x, n)
+    )
+    add_title(if (type == "gene_sets") "Gene sets" else shorten(gene_set, 70), detail)
+    invisible(x)
+}
+
+# Each of these draws a figure, and gives the line that goes under its title.
+
+plot_ranking <- function(genes, n) {
+    plot(
+        log10(genes$rank), genes$score,
+        type = "n", xaxt = "n", xlab = "Rank", ylab = "Score",
+        ylim = grDevices::extendrange(genes$score, f = c(0, 0.1))
+    )
+    ticks <- outer(c(1, 2, 5), 10^(0:4))
+    graphics::axis(1, log10(ticks), format(ticks, trim = TRUE))
+    for (known in c(FALSE, TRUE)) {
+        rows <- genes$known == known
+        colour <- ink[[if (known) "vermilion" else "blue"]]
+        graphics::points(log10(genes$rank[rows]), genes$score[rows], pch = 16 + known, cex = 0.8, col = colour)
+    }
+    graphics::legend("bottomleft", c("Known", "New"), pch = 17:16, col = ink[c("vermilion", "blue")], bty = "n", cex = 0.8)
+    first <- utils::head(genes, n)
+    label_points(log10(first$rank), first$score, first$gene)
+    paste(sum(genes$known), "known genes are among the first", nrow(genes))
+}
+
+plot_direction <- function(ranking, samples, by) {
+    along <- if (is.null(by)) samples[["condition"]] else clinical_column(ranking, by, samples$sample)
+    if (is.null(along)) {
+        named <- nrow(samples) <= 40
+        labels <- shorten(samples$sample, 20)
+        if (named) graphics::par(mar = c(lines_for(labels, 0.7), 4.4, 3.2, 1))
+        plot(
+            samples$weight,
+            type = "h", lwd = if (named) 4 else 1, lend = 1, col = ink[["blue"]], ylim = range(0, samples$weight),
+            xaxt = if (named) "n" else "s", xlab = if (named) "" else "Sample, in the order given", ylab = "Weight"
+        )
+        if (named) graphics::axis(1, seq_along(labels), labels, las = 2, cex.axis = 0.7)
+    } else if (all(is.na(along))) {
+        stop_input("The annotation ", by, " has no value for these samples.")
+    } else if (is.numeric(along)) {
+        plot(along, samples$weight, pch = 16, col = grDevices::adjustcolor(ink[["blue"]], 0.5), xlab = by, ylab = "Weight")
+        means <- tapply(samples$weight, along, mean)
+        graphics::lines(as.numeric(names(means)), means, col = ink[["vermilion"]], lwd = 2)
+    } else {
+        groups <- split(samples$weight, along, drop = TRUE)
+        labels <- shorten(names(groups), 25)
+        upright <- sum(graphics::strwidth(paste(labels, "MM"), "inches", 0.8)) > graphics::par("pin")[1] * 0.8
+        if (upright) graphics::par(mar = c(lines_for(labels, 0.8), 4.4, 3.2, 1))
+        graphics::boxplot(groups, xaxt = "n", col = ink[["sky"]], pch = 16, cex = 0.5, xlab = if (!upright) by, ylab = "Weight")
+        graphics::axis(1, seq_along(labels), labels, las = 1 + upright, cex.axis = 0.8)
+    }
+    graphics::abline(h = 0, col = ink[["grey"]])
+    "The direction over samples"
+}
+
+plot_heatmap <- function(profiles, genes, samples) {
+    kept <- genes$gene %in% profiles$gene
+    if (!all(utils::head(kept, 5))) {
+        stop_input("A result keeps expression for its best sets only. Run coca() on this set alone for its heatmap.")
+    }
+    genes <- genes[cumsum(!kept) == 0, ]
+    samples <- samples[samples$sample %in% profiles$sample, ]
+    conditions <- if (is.null(samples[["condition"]])) character(nrow(samples)) else samples$condition
+    columns <- order(conditions, samples$activity)
+    values <- tapply(
+        profiles$value, list(factor(profiles$sample, samples$sample[columns]), factor(profiles$gene, rev(genes$gene))), mean
+    )
+    limit <- 2.5
+    colours <- grDevices::hcl.colors(101, "Blue-Red 3")
+    labels <- shorten(rev(genes$gene), 25)
+    cex <- cex_for_rows(nrow(genes), 0.7)
+    graphics::par(mar = c(3.6, lines_for(labels, cex) + 0.3, 3.2, 1))
+    graphics::image(
+        seq(0, nrow(values)), seq(0, ncol(values)) + 0.5, pmin(pmax(scale(values), -limit), limit),
+        zlim = c(-limit, limit), col = colours, axes = FALSE, xlab = "", ylab = "", useRaster = FALSE
+    )
+    known <- rev(genes$known)
+    graphics::mtext(
+        labels, 2, 0.3,
+        at = seq_along(labels), cex = cex * graphics::par("cex"), font = 1 + known, col = ink[ifelse(known, "vermilion", "black")]
+    )
+    runs <- rle(conditions[columns])
+    graphics::abline(v = utils::head(cumsum(runs$lengths), -1), lwd = 2)
+    under <- if (length(runs$values) > 1) runs$values else "Samples, by the known genes' activity"
+    graphics::mtext(under, 1, 0.3, at = cumsum(runs$lengths) - runs$lengths / 2, cex = 0.8 * graphics::par("cex"))
+    steps <- -2:2
+    key_below(list("Standard deviations" = structure(colours[51 + steps * 20], names = steps)), line = 1.6)
+    "Expression of the best genes; known ones are in bold"
+}
+
+plot_gene_sets <- function(ranking, n) {
+    sets <- ranked_sets(ranking)
+    tested <- !anyNA(sets$auc)
+    listed <- table(factor(ranking$genes$gene_set[ranking$genes$known], sets$gene_set))
+    sets$value <- if (tested) sets$auc else as.vector(listed) / sets$n_found
+    shown <- utils::head(if (tested) sets else sets[order(-sets$value), ], n)
+    shown <- shown[order(shown$value), ]
+    labels <- shorten(shown$gene_set, 45)
+    cex <- min(0.7, cex_for_rows(nrow(shown), 0.7))
+    graphics::par(mar = c(4.2, min(lines_for(labels, cex), 0.6 * graphics::par("fin")[1] / graphics::par("csi")), 3.2, 1))
+    chance <- if (tested) 0.5 else 0
+    rows <- seq_along(labels)
+    plot(
+        NULL,
+        xlim = range(chance, 1, shown$value), ylim = c(0.5, length(rows) + 0.5), yaxt = "n", ylab = "",
+        xlab = if (tested) "Cross-validated AUC" else "Share of known genes listed"
+    )
+    graphics::segments(chance, rows, shown$value, rows, col = ink[["grey"]])
+    graphics::points(shown$value, rows, pch = 21, bg = ifelse(shown$significant %in% TRUE | !tested, ink[["blue"]], "white"))
+    graphics::mtext(labels, 2, 0.3, at = rows, cex = cex * graphics::par("cex"))
+    paste0("The best ", nrow(shown), " of ", nrow(sets), if (tested) "; filled ones are significant")
+}

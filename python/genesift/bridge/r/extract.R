@@ -1,0 +1,209 @@
+# The one extractor for R's containers, used by the R package and from Python. It makes the records that
+# incoming.py reads.
+#
+# S4 objects are known by their slots and read with attr(): inherits(), length() and dispatch all fail on an
+# object whose package is not installed.
+
+stop_input <- function(...) {
+    stop(errorCondition(paste0(...), class = c("genesift_input_error", "genesift_error")))
+}
+
+need_package <- function(package, purpose) {
+    if (!requireNamespace(package, quietly = TRUE)) {
+        stop_input(purpose, " needs the R package ", package, ". Install it with BiocManager::install(\"", package, "\").")
+    }
+}
+
+has_slots <- function(x, ...) isS4(x) && all(c(...) %in% names(attributes(x)))
+is_maf <- function(x) has_slots(x, "data", "maf.silent")
+is_eset <- function(x) has_slots(x, "assayData", "phenoData")
+is_experiment <- function(x) has_slots(x, "assays", "colData")
+is_gene_set <- function(x) has_slots(x, "geneIds", "setName")
+is_r_file <- function(x) is.character(x) && is.null(dim(x)) && any(grepl("[.](rds|rda|rdata)$", x, ignore.case = TRUE))
+
+# `what` is the part that the object plays. `layer` is the only assay wanted, "" for the default one, or NULL
+# for all. `choose_columns(header, n_rows)` gives the columns of a table of mutations that are worth sending.
+extract <- function(x, what = "table", layer = NULL, choose_columns = function(header, n_rows) header) {
+    again <- function(item, role = what) extract(item, role, layer, choose_columns)
+    if (is_maf(x)) return(extract_maf(x, choose_columns))
+    if (is_eset(x)) return(extract_eset(x, layer))
+    if (is_experiment(x)) return(extract_experiment(x, layer))
+    if (is_gene_set(x)) return(again(list(x)))
+    if (isS4(x)) return(extract_other_s4(x, again))
+    if (is.null(x)) return(NULL)
+    if (inherits(x, "genesift_result")) return(extract_result(x))
+    if (is.data.frame(x)) return(extract_table(x, if (what == "mutations") choose_columns(names(x), nrow(x))))
+    if (is.matrix(x) && is.atomic(x)) return(extract_matrix(x))
+    if (is.list(x) && !is.object(without_as_is(x))) return(extract_list(x, what, again))
+    if (!is.atomic(x) || is.complex(x) || is.raw(x) || length(dim(x)) > 2) refuse_class(x)
+    if (!inherits(x, "AsIs") && length(x) <= 1000 && is_r_file(x)) return(extract_files(x, what, again))
+    extract_vector(x)
+}
+
+without_as_is <- function(x) `oldClass<-`(x, setdiff(oldClass(x), "AsIs"))
+
+refuse_class <- function(x) {
+    stop_input(
+        "An object of class ", class(x)[1], " cannot be used. Give a MAF, an ExpressionSet, a SummarizedExperiment, ",
+        "a data.frame, a matrix, a list, a vector or a path."
+    )
+}
+
+extract_other_s4 <- function(x, again) {
+    if (typeof(x) == "list") return(again(`attributes<-`(asS4(x, FALSE, FALSE), NULL)))
+    need_package(attr(class(x), "package"), paste("An object of class", class(x)[1]))
+    if (length(dim(x)) != 2) refuse_class(x)
+    if (methods::is(x, "DataFrame")) return(again(plain_frame(x)))
+    if (!methods::is(x, "Matrix") && !methods::is(x, "Array")) refuse_class(x)
+    extract_matrix(x)
+}
+
+extract_files <- function(paths, what, again) {
+    if (length(paths) == 1 && is.null(names(paths))) again(read_r_file(paths, what)) else again(as.list(paths))
+}
+
+read_r_file <- function(path, what) {
+    if (!file.exists(path)) stop_input("There is no file ", path, ".")
+    objects <- new.env()
+    tryCatch(
+        suppressWarnings(
+            if (grepl("[.]rds$", path, ignore.case = TRUE)) objects$only <- readRDS(path) else load(path, objects)
+        ),
+        error = function(problem) {
+            stop_input(
+                path, " could not be read by R (", conditionMessage(problem), "). ",
+                "An .rds file comes from saveRDS(), and an .rda file from save()."
+            )
+        }
+    )
+    objects <- as.list(objects, sorted = TRUE)
+    suits <- switch(what, mutations = is_maf, expression = function(x) is_eset(x) || is_experiment(x), isTRUE)
+    suitable <- if (length(objects) == 1) objects else Filter(suits, objects)
+    if (length(suitable) != 1) {
+        stop_input(
+            path, " holds ", length(objects), " objects (", toString(names(objects), width = 80), "). ",
+            "Save the one to use with saveRDS()."
+        )
+    }
+    suitable[[1]]
+}
+
+# R has no scalars: a vector of one element stands for one, unless it has a name or is wrapped in I().
+extract_vector <- function(x) {
+    values <- extract_column(x)
+    if (length(x) != 1 || !is.null(names(x)) || inherits(x, "AsIs")) {
+        return(record("vector", values = values, names = names(x)))
+    }
+    if (is.character(values) && isTRUE(startsWith(values, "~/"))) values <- path.expand(values)
+    record("scalar", values = values)
+}
+
+extract_column <- function(x) {
+    x <- without_as_is(x)
+    if (is.factor(x)) return(record("factor", codes = as.integer(x), levels = levels(x), ordered = is.ordered(x)))
+    if (length(dim(x)) > 1) return(if (ncol(x) == 1) extract_column(x[, 1, drop = TRUE]) else apply(x, 1, toString))
+    if (is.list(x) && !is.object(x)) return(vapply(x, toString, "", USE.NAMES = FALSE))
+    # A date or a 64-bit integer means something other than the number under it.
+    if (inherits(x, c("Date", "POSIXt", "integer64")) || !typeof(x) %in% wire_types[2:5]) return(as.character(x))
+    as.vector(unclass(x))
+}
+
+extract_list <- function(x, what, again) {
+    if (length(x) > 0 && all(vapply(x, is_gene_set, NA))) {
+        labels <- vapply(x, function(set) as.character(attr(set, "setName")), "")
+        x <- structure(lapply(x, attr, "geneIds"), names = ifelse(is.na(labels), paste("set", seq_along(x)), labels))
+        what <- "gene_sets"
+    }
+    if (what == "gene_sets" && !is.null(names(x))) {
+        x <- lapply(x, function(genes) if (is.list(genes)) I(unlist(genes, use.names = FALSE)) else I(as.vector(genes)))
+    }
+    record("list", items = lapply(unname(x), again), names = names(x))
+}
+
+extract_table <- function(x, wanted = NULL) {
+    columns <- unclass(x)
+    if (!is.null(wanted)) columns <- columns[names(columns) %in% wanted]
+    record("table",
+        columns = lapply(unname(columns), extract_column), names = as.character(names(columns)), n_rows = nrow(x),
+        row_names = if (.row_names_info(x) > 0) attr(x, "row.names")
+    )
+}
+
+plain_frame <- function(x) {
+    frame <- BiocGenerics::as.data.frame(x, optional = TRUE)
+    `rownames<-`(frame, if (!anyDuplicated(rownames(x))) rownames(x))
+}
+
+extract_matrix <- function(x) {
+    shape <- list(dim = dim(x), row_names = rownames(x), column_names = colnames(x))
+    if (isS4(x) && (methods::is(x, "sparseMatrix") || methods::is(x, "Array") && DelayedArray::is_sparse(x))) {
+        for (kind in c("CsparseMatrix", "generalMatrix", "dMatrix")) x <- methods::as(x, kind)
+        return(do.call(record, c("sparse", shape, list(i = x@i, p = x@p, x = x@x))))
+    }
+    do.call(record, c("matrix", shape, list(values = unclass(as.matrix(x)))))
+}
+
+extract_maf <- function(maf, choose_columns) {
+    parts <- lapply(c("data", "maf.silent"), function(slot) unclass(attr(maf, slot)))
+    sizes <- vapply(parts, function(part) length(part[["Tumor_Sample_Barcode"]]), 0L)
+    stacked <- function(name) {
+        pieces <- Map(function(part, size) if (is.null(part[[name]])) rep(NA, size) else part[[name]], parts, sizes)
+        unlist(lapply(pieces, function(piece) if (is.object(piece)) as.character(piece) else piece), use.names = FALSE)
+    }
+    header <- choose_columns(unique(unlist(lapply(parts, names))), sum(sizes))
+    rows <- list2DF(lapply(structure(header, names = header), stacked))
+    cohort <- union(levels(parts[[1]][["Tumor_Sample_Barcode"]]), rows[["Tumor_Sample_Barcode"]])
+    clinical <- unclass(attr(maf, "clinical.data"))
+    clinical <- list2DF(clinical[order(names(clinical) != "Tumor_Sample_Barcode")])
+    record("maf",
+        rows = extract_table(rows), samples = cohort[!is.na(cohort)],
+        clinical = if (length(clinical) > 1) extract_table(clinical)
+    )
+}
+
+extract_eset <- function(x, layer) {
+    assays <- as.list(attr(x, "assayData"), sorted = TRUE)
+    annotation <- function(slot) attr(attr(x, slot), "data")
+    extract_assays(names(assays), function(i) assays[[i]], layer, annotation("featureData"), annotation("phenoData"))
+}
+
+extract_experiment <- function(x, layer) {
+    for (package in c("SummarizedExperiment", attr(class(x), "package"))) {
+        need_package(package, paste("A", class(x)[1]))
+    }
+    labels <- SummarizedExperiment::assayNames(x)
+    if (is.null(labels)) labels <- character(length(SummarizedExperiment::assays(x, withDimnames = FALSE)))
+    labels <- ifelse(nzchar(labels), labels, paste0("assay", seq_along(labels)))
+    extract_assays(
+        labels, function(i) SummarizedExperiment::assay(x, i), layer,
+        plain_frame(SummarizedExperiment::rowData(x)), plain_frame(SummarizedExperiment::colData(x))
+    )
+}
+
+extract_assays <- function(labels, get_assay, layer, features, samples) {
+    if (length(labels) == 0) stop_input("The object holds no assay, so there are no expression values to use.")
+    main <- c(intersect(c(layer, "logcounts", "exprs"), labels), labels)[1]
+    # For a layer that is not there, all are sent, and the engine's message lists them.
+    sent <- if (is.null(layer) || !layer[1] %in% c("", labels)) labels else main
+    record("assays",
+        assays = lapply(match(sent, labels), function(i) extract_matrix(get_assay(i))), names = sent, main = main,
+        features = extract_table(features), samples = extract_table(samples)
+    )
+}
+
+extract_result <- function(x) {
+    tables <- unclass(x)[names(x) != "run"]
+    record("result", run = extract_plain(x$run), tables = extract(tables))
+}
+
+# The record of a run names its input files, which are not to be opened.
+extract_plain <- function(x) {
+    if (is.list(x)) return(record("list", items = lapply(unname(x), extract_plain), names = names(x)))
+    if (!is.null(x)) extract_vector(x)
+}
+
+# Python's way in. An error is sent too, so that it is raised there as an error of ours.
+export_object <- function(x, what, path) {
+    failure <- function(problem) record("failure", type = "input", message = conditionMessage(problem))
+    write_message(tryCatch(suppressPackageStartupMessages(extract(x, what)), error = failure), path)
+}

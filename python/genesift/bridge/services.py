@@ -1,0 +1,110 @@
+"""What R may ask for: any public function by its name, and the few facts that R itself needs."""
+
+import inspect
+import pkgutil
+import platform
+import sys
+from functools import cache
+from importlib import metadata
+from itertools import pairwise
+from typing import Any
+
+import pandas as pd
+from packaging.requirements import Requirement
+
+from .._version import __version__
+from ..errors import InputError
+from . import serving_r
+from .incoming import to_python
+from .outgoing import to_record
+from .wire import Record
+
+
+class UnmetRequirementError(ImportError):
+    """A package is absent, or in a version that the engine does not run on."""
+
+
+def respond(request: Record) -> Any:
+    serving_r.set(True)
+    if request["requirements"] is not None:
+        _check(tuple(request["requirements"]))
+    function = _function(request["name"][0])
+    positional, named = to_python(request["positional"]), to_python(request["named"]) or {}
+    signature = inspect.signature(function)
+    if request["seed"] is not None and "rng" in signature.parameters:
+        named.setdefault("rng", int(request["seed"][0]))
+    if isinstance(named.get("rng"), float) and named["rng"].is_integer():
+        named["rng"] = int(named["rng"])
+    try:
+        # Misspelt options are left to the function, whose message suggests the right one.
+        signature.bind(*positional, **{name: value for name, value in named.items() if name in signature.parameters})
+    except TypeError as error:
+        names = ", ".join(signature.parameters)
+        raise InputError(f"{function.__name__}: {error}. Name each option. The arguments are: {names}.") from None
+    return to_record(function(*positional, **named))
+
+
+def _function(name: str) -> Any:
+    if name in _OWN:
+        return _OWN[name]
+    try:
+        function = pkgutil.resolve_name(f"genesift:{name}")
+    except (AttributeError, ValueError):
+        function = None
+    if not callable(function):
+        group = name.rpartition(".")[0]
+        known = getattr(pkgutil.resolve_name(f"genesift:{group}" if group == "evaluate" else "genesift"), "__all__", ())
+        choices = ", ".join(each for each in known if each.islower())
+        raise InputError(f"The engine has no function {name}. Choose from: {choices}.")
+    return function
+
+
+def _packages(requirements: Any) -> pd.DataFrame:
+    rows = []
+    for requirement in map(Requirement, requirements):
+        if requirement.marker is None or requirement.marker.evaluate():
+            installed = next((each.version for each in metadata.distributions(name=requirement.name)), None)
+            suits = installed is not None and requirement.specifier.contains(installed, prereleases=True)
+            rows.append((requirement.name, str(requirement.specifier), installed, suits))
+    return pd.DataFrame(rows, columns=["package", "needed", "installed", "ok"])
+
+
+@cache
+def _check(requirements: tuple[str, ...]) -> None:
+    unmet = _packages(requirements).query("not ok").fillna({"installed": "none"})
+    if len(unmet):
+        listed = "; ".join(f"{row.package}{row.needed} (found {row.installed})" for row in unmet.itertuples())
+        raise UnmetRequirementError(f"The engine needs {listed}.")
+
+
+def _status(requirements: list[str]) -> dict[str, Any]:
+    return {
+        "python": sys.executable,
+        "python_version": platform.python_version(),
+        "engine_version": __version__,
+        "packages": _packages(requirements),
+    }
+
+
+def _options(name: str) -> pd.DataFrame:
+    """A function's options, from the signature and the docstring that their declarations gave it."""
+    function = _function(name)
+    lines = (inspect.getdoc(function) or "").splitlines()
+    helps = {line: below.strip() for line, below in pairwise(lines) if below.startswith("    ")}
+    rows = [
+        (each.name, _as_r_code(each.default), helps.get(each.name, ""))
+        for each in inspect.signature(function).parameters.values()
+        if each.kind is each.KEYWORD_ONLY and each.name != "rng"
+    ]
+    return pd.DataFrame(rows, columns=["option", "default", "help"])
+
+
+def _as_r_code(value: Any) -> str:
+    if value is None or value is inspect.Parameter.empty:
+        return "NULL"
+    if isinstance(value, bool):
+        return str(value).upper()
+    return f'"{value}"' if isinstance(value, str) else str(value)
+
+
+_OWN = {"bridge.status": _status, "bridge.options": _options, "bridge.echo": lambda value: value}

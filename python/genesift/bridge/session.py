@@ -1,0 +1,74 @@
+"""Python's way to R: rpy2 for live objects, and Rscript for files, so that those need no rpy2."""
+
+import os
+import shutil
+import subprocess
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ..errors import GenesiftError, InputError
+from .incoming import to_python
+from .wire import read_message, write_message
+
+R_SOURCES = Path(__file__).parent / "r"
+
+
+def read_file(path: str | os.PathLike[str], what: str) -> Any:
+    source = Path(path).expanduser().absolute()
+    if not source.is_file():
+        raise InputError(f"There is no file {os.fspath(path)}.")
+    home = os.environ.get("R_HOME")
+    rscript = shutil.which("Rscript", path=Path(home, "bin") if home else None)
+    if rscript is None:
+        raise InputError(f"Reading {source.name} needs R, and Rscript was not found. Install R, or set R_HOME.")
+    with _message_path() as message:
+        command = [rscript, str(R_SOURCES / "export_file.R"), str(R_SOURCES), str(source), what, message]
+        done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+        if done.returncode:
+            raise InputError(f"R could not read {source.name}: {done.stderr.strip()[-500:]}")
+        return to_python(read_message(message))
+
+
+def read_object(value: Any, what: str) -> Any:
+    with _message_path() as message:
+        _r_functions()["export_object"](value, what, message)
+        return to_python(read_message(message))
+
+
+def make_object(value: Any, container: str) -> Any:
+    from .outgoing import to_record
+
+    functions = _r_functions()
+    from rpy2 import robjects
+    from rpy2.rinterface_lib.embedded import RRuntimeError
+
+    with _message_path() as message:
+        write_message(to_record(value, container), message)
+        try:
+            return robjects.default_converter.rpy2py(functions["import_object"](message))
+        except RRuntimeError as error:
+            raise InputError(f"R could not make the object. {str(error).strip()}") from None
+
+
+@cache
+def _r_functions() -> Any:
+    """The shared R code, in rpy2's low-level interface, where no converter of the user's applies."""
+    try:
+        from rpy2 import rinterface
+    except ImportError as error:
+        raise GenesiftError(f"R objects need rpy2 ({error}). Install it with: pip install 'genesift[r]'") from error
+    rinterface.initr()
+    functions = rinterface.baseenv["new.env"](parent=rinterface.baseenv)
+    for name in ("wire.R", "extract.R", "restore.R"):
+        rinterface.baseenv["sys.source"](str(R_SOURCES / name), envir=functions)
+    return functions
+
+
+@contextmanager
+def _message_path() -> Iterator[str]:
+    with TemporaryDirectory(prefix="genesift-") as folder:
+        yield os.path.join(folder, "message")
