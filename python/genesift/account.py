@@ -46,3 +46,14 @@ class Account:
     def _add(self, source: str, unit: str, outcome: str, count: int, names: str) -> None:
         before, earlier_names = self._entries.get((source, unit, outcome), (0, ""))
         self._entries[source, unit, outcome] = (before + int(count), earlier_names or names)
+
+
+def summarise(account: pd.DataFrame) -> list[str]:
+    """A line for each input and unit, and under it one for each reason."""
+    lines = []
+    for (source, unit), rows in account.groupby(["input", "unit"], sort=False):
+        used = rows["count"][rows["outcome"] == USED].sum()
+        lines.append(f"{source}: {used:,} of {rows['count'].sum():,} {unit} used")
+        for _, _, reason, count, names in rows[rows["outcome"] != USED].itertuples(index=False):
+            lines.append(f"  {count:,} left out: {reason}" + (f" ({names})" if names else ""))
+    return lines

@@ -8,7 +8,7 @@ import pandas as pd
 
 @dataclass(frozen=True)
 class Fit:
-    """Tables in any row order, with the columns of `McgfinderResult` less rank and significant, and facts for the record."""
+    """The tables of `McgfinderResult` in any row order, less rank and significant, and facts for the record."""
 
     genes: pd.DataFrame
     samples: pd.DataFrame

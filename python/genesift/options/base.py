@@ -24,7 +24,6 @@ class Spec:
     low: float = -math.inf
     high: float = math.inf
     repeatable: bool = False
-    flag: str | None = None
 
     def checked(self, name: str, value: Any) -> Any:
         """The value as a plain Python one. R hands over whole numbers as floats."""
@@ -73,6 +72,11 @@ class Options:
             remedy = f"Did you mean `{close[0]}`?" if close else f"The options are: {', '.join(known)}."
             raise InputError(f"There is no option named {name}. {remedy}")
         return cls(**given)
+
+    def converted(self, convert: Callable[[Any, str], Any]) -> Self:
+        """The options with `convert(value, "table")` applied to those that hold data."""
+        data = [name for name, (_, spec) in self.specs().items() if spec.kind is object]
+        return dataclasses.replace(self, **{name: convert(getattr(self, name), "table") for name in data})
 
     def record(self) -> dict[str, Any]:
         """The options as JSON values. Data given in memory is recorded by its type."""

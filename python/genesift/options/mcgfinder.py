@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from .base import option
+from .base import Options, option
 from .evidence import EvidenceOptions
 from .reading import MutationOptions, NetworkOptions
 
@@ -19,3 +19,21 @@ class McgfinderOptions(NetworkOptions, MutationOptions, EvidenceOptions):
     match_names: bool | None = option(
         None, "Match old and new gene names. On, except for the paper preset with your own network.", bool
     )
+
+    @property
+    def matches_names(self) -> bool:
+        """The authors' program takes names as written, and their results rest on that."""
+        if self.match_names is not None:
+            return self.match_names
+        return self.preset != "paper" or (isinstance(self.network, str) and self.network in ("builtin", "string"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class CohortOptions(Options):
+    by: str | None = option(None, "The MAF or clinical column that says which cohort a sample is in.", str)
+    n_jobs: int = option(-1, "How many cohorts to work on at once; -1 uses every core.", low=-1)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ManyCohortOptions(CohortOptions, McgfinderOptions):
+    pass

@@ -1,6 +1,7 @@
 """What the results of both methods share."""
 
 import dataclasses
+import logging
 from abc import ABC, abstractmethod
 from html import escape
 from typing import Any, ClassVar
@@ -8,6 +9,7 @@ from typing import Any, ClassVar
 import pandas as pd
 
 from .._version import __version__
+from ..account import summarise
 from ..options.base import Options
 
 FORMAT_VERSION = 1
@@ -36,6 +38,7 @@ class Result(ABC):
 
     genes: pd.DataFrame
     samples: pd.DataFrame
+    clinical: pd.DataFrame
     account: pd.DataFrame
     run: dict[str, Any]
 
@@ -49,6 +52,11 @@ class Result(ABC):
 
     def tables(self) -> dict[str, pd.DataFrame]:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self) if field.name != "run"}
+
+    def log(self, prefix: str = "") -> None:
+        """Tell the terminal or R what was read and what was left out."""
+        for line in [*summarise(self.account), *self.run["notes"]]:
+            logging.getLogger("genesift").info("%s%s", prefix, line)
 
     def __repr__(self) -> str:
         return f"{self.headline()}\n{self.overview().to_string(index=False, float_format='{:.3g}'.format)}"

@@ -38,7 +38,6 @@ class McgfinderResult(Result):
     components: pd.DataFrame
     mutations: pd.DataFrame
     edges: pd.DataFrame
-    clinical: pd.DataFrame
 
     @property
     def drivers(self) -> pd.DataFrame:

@@ -1,0 +1,75 @@
+"""What the commands share: flags made from the engine's options, and the delivery of a result."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from ..options.base import Function, Options, Spec
+
+if TYPE_CHECKING:
+    from ..results import Result
+
+_FLAG_OF = {"rng": "--seed"}
+
+seed_flag = click.option(
+    "--seed", "rng", type=click.IntRange(min=0), default=0, show_default=True, help="Fixes the result."
+)
+
+
+def flag_of(name: str) -> str:
+    return _FLAG_OF.get(name, "--" + name.replace("_", "-"))
+
+
+def with_flags(text: str) -> str:
+    """Respell each `python_name` as its flag."""
+    return re.sub(r"`([a-z][a-z_]*)`", lambda name: flag_of(name[1]), text)
+
+
+def flags(options: type[Options]) -> Callable[[Function], Function]:
+    """One flag for each option. A flag that is not given arrives as None, which the engine reads as its default."""
+
+    def add(command: Function) -> Function:
+        for name, (default, spec) in reversed(options.specs().items()):
+            command = _flag(name, default, spec)(command)
+        return command
+
+    return add
+
+
+def output_flags(command: Function) -> Function:
+    command = click.option("--report/--no-report", default=True, help="Write report.html.  [default: report]")(command)
+    folder = click.Path(path_type=Path)
+    return click.option("-o", "--output", type=folder, metavar="DIR", required=True, help="The result folder.")(command)
+
+
+def deliver(method: str, compute: Callable[[], "Result"], output: Path, report: bool) -> None:
+    """Check the folder before the work, write the result after it, and show the top genes."""
+    from .._files import check_folder, write
+
+    check_folder(output, method, click.get_current_context().params)
+    result = compute()
+    write(result, output, report=report)
+    click.echo(repr(result))
+    click.echo(f"Results are in {output}" + (f": open {output / 'report.html'}" if report else ""), err=True)
+
+
+def _flag(name: str, default: Any, spec: Spec) -> Callable[[Function], Function]:
+    flag, help = flag_of(name), with_flags(spec.help)
+    if spec.kind is bool:
+        off = f"--no-{flag[2:]}"
+        shown = "" if default is None else f"  [default: {(flag if default else off)[2:]}]"
+        return click.option(f"{flag}/{off}", name, default=None, help=help + shown)
+    help += "" if default in (None, ()) else f"  [default: {default}]"
+    if spec.choices:
+        return click.option(flag, name, type=click.Choice(spec.choices), help=help)
+    kind = str if spec.kind is object else spec.kind
+    if spec.repeatable:
+        return click.option(flag, name, type=kind, multiple=True, callback=_list_or_none, help=help)
+    return click.option(flag, name, type=kind, help=help)
+
+
+def _list_or_none(_context: click.Context, _flag: click.Parameter, values: tuple[Any, ...]) -> list[Any] | None:
+    return list(values) or None

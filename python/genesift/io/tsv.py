@@ -1,0 +1,31 @@
+"""Result tables as tab-separated text that is safe to open in a spreadsheet."""
+
+import io
+import re
+
+import numpy as np
+import pandas as pd
+import polars as pl
+
+_FORMULA = re.compile(r"\s*[=+\-@]")
+
+
+def to_tsv(table: pd.DataFrame) -> bytes:
+    """Numbers keep every digit. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    content = io.BytesIO()
+    pl.DataFrame({_as_text(name): _column(table[name]) for name in table}).write_csv(content, separator="\t")
+    return content.getvalue()
+
+
+def _as_text(value: object) -> str:
+    text = str(value)
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def _column(values: pd.Series) -> pl.Series:
+    if isinstance(values.dtype, np.dtype) and values.dtype.kind in "iuf":
+        return pl.Series(values.to_numpy(), nan_to_null=True)
+    codes, labels = pd.factorize(values)
+    # "True" and "False" are booleans to pandas, R and spreadsheets alike.
+    spell = str if values.dtype.kind in "biuf" else _as_text
+    return pl.Series([*(spell(label) or None for label in labels), None], dtype=pl.String).gather(codes)
