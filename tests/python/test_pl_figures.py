@@ -10,6 +10,7 @@ import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
+from anndata import AnnData
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
@@ -17,6 +18,7 @@ from scipy import stats
 
 import genesift as gs
 from genesift import pl
+from genesift.results.stored import to_uns
 from made_results import AWKWARD, drivers_result, members_result
 
 DRIVER_FIGURES = [pl.oncoplot, pl.observed_expected, pl.qq, pl.network]
@@ -84,6 +86,19 @@ def test_driver_figures_are_legible(draw, case):
 )
 def test_member_figures_are_legible(draw, case):
     assert_legible(draw(members_result(**case)))
+
+
+def test_many_tracks_with_long_names_are_legible():
+    result = drivers_result()
+    names = [f"Anatomic subdivision {number}" for number in range(7)]
+    result.clinical[names] = [[f"Mucinous adenocarcinoma {row % 9}"] * 7 for row in range(60)]
+    assert_legible(pl.oncoplot(result, tracks=names))
+
+
+def test_an_anndata_gives_the_figure_of_the_result_that_it_holds():
+    adata = AnnData(uns={"first": to_uns(drivers_result()), "coca": to_uns(members_result())})
+    assert written(pl.oncoplot(adata)) == written(pl.oncoplot(drivers_result()))
+    assert written(pl.heatmap(adata, key="coca")) == written(pl.heatmap(members_result()))
 
 
 def test_long_rankings_become_points():

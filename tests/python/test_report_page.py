@@ -44,7 +44,6 @@ def test_thousands_of_sets_stay_small_and_each_keeps_its_first_genes():
     ("make", "case", "caution"),
     [
         (drivers_result, {"n_drivers": 0, "n_samples": 10}, "No gene reaches q < 0.05"),
-        (drivers_result, {"preset": "paper"}, "Its q-values are too small"),
         (members_result, {"coordinated": False}, "Do not trust the ranking"),
         (members_result, {"preset": "paper", "conditions": ["a", "b"]}, "does not test whether a set is coordinated"),
     ],
@@ -53,6 +52,15 @@ def test_weak_findings_come_with_a_caution(make, case, caution):
     page = render(make(**case))
     assert caution in section(page, "findings")
     assert page.count("<img") >= 3
+
+
+@pytest.mark.filterwarnings("ignore::genesift.GenesiftWarning")
+def test_a_real_run_brings_its_notes_and_methods(shared_data):
+    result = gs.mcgfinder(shared_data / "tcga" / "UVM.maf.gz", preset="paper", smoothing=0.25)
+    page = render(result)
+    assert "GNAQ" in section(page, "findings")
+    assert result.run["notes"][0].replace("`", "") in section(page, "findings")
+    assert "λ = 0.25" in section(page, "methods")
 
 
 def test_the_report_does_not_depend_on_matplotlibs_settings(tmp_path):

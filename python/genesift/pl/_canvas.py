@@ -62,11 +62,13 @@ def name_ticks(axis: Axis, positions: Iterable[float], names: Iterable[str], **s
 
 
 def plain_log_ticks(axis: Axis) -> None:
-    low, high = axis.get_view_interval()
+    """Round numbers in full. An axis that reaches 0 is taken to be logarithmic from 1."""
+    start, high = axis.get_view_interval()
+    low = start if start > 0 else 1
     steps = [1] if high / low > 2000 else [1, 3] if high / low > 50 else [1, 2, 5]
     ticks = np.outer(10.0 ** np.arange(np.floor(np.log10(low)), np.log10(high)), steps).ravel()
     ticks = ticks[(ticks >= low) & (ticks <= high)]
-    ticks = ticks[:: 1 + len(ticks) // 9]
+    ticks = np.r_[[] if start > 0 else [0], ticks[:: 1 + len(ticks) // 9]]
     axis.set_ticks(ticks, [f"{tick:,g}" for tick in ticks])
     axis.set_minor_locator(NullLocator())
 

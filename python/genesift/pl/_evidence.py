@@ -25,7 +25,7 @@ _GRID = 250
 def observed_expected(
     data: "McgfinderResult | AnnData", *, labels: int = 12, key: str | None = None, ax: Axes | None = None
 ) -> Figure:
-    """Plot each mutated gene's number of mutated samples against the number that its background predicts.
+    """Plot each gene's number of mutated samples against the number that its background predicts.
 
     Where the background is the same for all genes, as in the paper preset, the genes are spread out by rank.
 
@@ -42,18 +42,21 @@ def observed_expected(
     """
     result = as_result(data, McgfinderResult, key)
     labels = checked_count("labels", labels, least=0)
-    genes = result.genes[(result.genes["n_mutated"] > 0) & (result.genes["expected"] > 0)]
+    genes = result.genes[result.genes["expected"] > 0]
     expected, observed = genes["expected"].to_numpy(dtype=float), genes["n_mutated"].to_numpy(dtype=float)
     is_uniform = len(genes) > 0 and np.allclose(expected, expected[0])
     x = genes["rank"].to_numpy(dtype=float) if is_uniform else expected
 
     ax = prepared_axes(ax, NARROW, NARROW)
     ax.set(xscale="log", xlim=(x.min(initial=1) / 1.5, x.max(initial=1) * 2.5))
-    ax.set(yscale="log", ylim=(min(1, expected[0] if is_uniform else 1) / 1.3, observed.max(initial=2) * 1.6))
+    # Without the unmutated genes, a small cohort would seem to lie wholly above the line.
+    ax.set_yscale("symlog", linthresh=1, linscale=0.35)
+    ax.set_ylim(-0.2, observed.max(initial=2) * 1.6)
     plain_log_ticks(ax.xaxis)
     plain_log_ticks(ax.yaxis)
-    ends = np.array(ax.get_xlim())
-    ax.plot(ends, expected[[0, 0]] if is_uniform else ends, color=INK, linewidth=0.8, linestyle="--", zorder=2.5)
+    line = np.geomspace(*ax.get_xlim(), 200)
+    heights = np.full(len(line), expected[0]) if is_uniform else line
+    ax.plot(line, heights, color=INK, linewidth=0.8, linestyle="--", zorder=2.5)
     entries = _draw_genes(ax, result, genes, np.column_stack([x, observed]), labels)
     legend_below(ax, [*entries, (rule(), "Expected")], columns=3)
     xlabel = "Rank" if is_uniform else "Mutated samples expected"

@@ -89,15 +89,19 @@ def direction(
     ax.axhline(0, color=GREY, linewidth=0.6, zorder=0)
     _name_samples(ax, np.arange(1, len(names) + 1), names)
 
-    spread = np.zeros(len(y))
+    # Samples at one x stand a little apart, the same way at every drawing.
+    spread, offsets = np.zeros(len(y)), np.arange(len(y)) * 0.618 % 1 - 0.5
     if by is None:
         if len(y) <= 300:
             ax.vlines(x, 0, y, colors=track.colours.tolist(), linewidth=0.8)
     elif names:
-        spread = 0.5 * (np.arange(len(y)) * 0.618 % 1 - 0.5)
+        spread = 0.5 * offsets
         means = pd.Series(y).groupby(x).mean()
         ax.hlines(means, means.index - 0.35, means.index + 0.35, color=INK, linewidth=1.2, zorder=3)
     else:
+        times = np.unique(x[~np.isnan(x)])
+        if 1 < len(times) < len(y) / 10:
+            spread = 0.2 * np.diff(times).min() * offsets
         _draw_courses(ax, x, y, track.colours if not is_continuous(series) else None)
     size = np.clip(1500 / len(y), 2, 16)
     ax.scatter(x + spread, y, s=size, c=track.colours, linewidths=0, rasterized=len(y) > 2000, zorder=2)

@@ -19,8 +19,10 @@ from ._select import leading_genes
 if TYPE_CHECKING:
     from anndata import AnnData
 
-_PER_ROW = 7
-_ROW_HEIGHT = 0.3
+# In inches: the room for a node and its name, and the length of a link.
+_CELL = np.array([1.0, 0.3])
+_LINK = 0.55
+_SMALL_PART = 6
 _ROUNDS = 150
 
 
@@ -56,54 +58,62 @@ def network(
     links = np.unique(np.sort(links[(links >= 0).all(axis=1)]), axis=0)
     points, height = _places(len(names), links)
 
-    ax = prepared_axes(ax, WIDE, height + 0.65)
+    ax = prepared_axes(ax, WIDE, height + 0.45)
     hide_frame(ax)
-    ax.set(xlim=(0, WIDE), ylim=(0, height))
+    ax.set(xlim=(0, WIDE), ylim=(height, 0))
     ax.add_collection(LineCollection(points[links], colors="#C4C4C4", linewidths=0.6, zorder=1))
     counts, components = shown["n_mutated"].to_numpy(), shown["component"].to_numpy()
-    areas = 16 + 260 * counts / counts.max(initial=1)
+    areas = 16 + 260 * counts / counts.max(initial=20)
     colours = np.array([subgroup_colour(number) for number in components])
     fills = np.where(shown["significant"], colours, WHITE)
     ax.scatter(points[:, 0], points[:, 1], s=areas, c=fills, edgecolors=list(colours), zorder=2)
-    PointLabels(ax, points, list(names), np.sqrt(areas) / 2 + 0.5)
+    PointLabels(ax, points, list(names), np.sqrt(areas) / 2 + 0.5, points[links])
 
     entries = [(mark(subgroup_colour(n)), f"Subgroup {n}" if n else "No subgroup") for n in np.unique(components)]
     if not shown["significant"].all():
         entries.append((mark(subgroup_colour(0), markerfacecolor=WHITE), "Not significant"))
-    legend_below(ax, entries, columns=7, drop=2)
-    return finish(ax, f"{title}, with {len(links):,} {'link' if len(links) == 1 else 'links'} among them")
+    legend_below(ax, entries, columns=6, drop=2)
+    return finish(ax, f"{title}, with {len(links) or 'no'} {'link' if len(links) < 2 else 'links'} among them")
 
 
 def _places(n: int, links: np.ndarray) -> tuple[np.ndarray, float]:
-    """Each node's place in inches, and the height of them all."""
-    is_linked = np.isin(np.arange(n), links)
-    row, column = np.divmod(np.arange((~is_linked).sum()), _PER_ROW)
-    rows_height = _ROW_HEIGHT * (row.max(initial=-1) + 1)
+    """Each node's place in inches, and the height of them all. Connected parts fill shelves, the largest first."""
+    paths = _shortest_paths(n, links)
+    parts = sorted(dict.fromkeys(tuple(np.flatnonzero(row)) for row in np.isfinite(paths)), key=len, reverse=True)
     points = np.empty((n, 2))
-    points[~is_linked] = np.column_stack(
-        [0.3 + column * (WIDE - 0.3) / _PER_ROW, rows_height - _ROW_HEIGHT * (row + 0.5)]
-    )
-    if not is_linked.any():
-        return points, max(rows_height, _ROW_HEIGHT)
-    layout = _stress_layout(np.searchsorted(np.flatnonzero(is_linked), links))
-    size = np.minimum(np.array([1.2, 0.62]) * np.sqrt(len(layout)), [WIDE - 1.4, 6])
-    layout = (layout - layout.min(axis=0)) / np.maximum(np.ptp(layout, axis=0), 0.5)
-    points[is_linked] = layout * size + [(WIDE - size[0]) / 2, rows_height + 0.3]
-    return points, points[:, 1].max() + 0.3
+    x = top = shelf = 0.0
+    for part in map(list, parts):
+        layout = _stress_layout(paths[np.ix_(part, part)]) if len(part) > 1 else np.zeros((1, 2))
+        layout = (layout - layout.min(axis=0)) * _LINK
+        extent = layout.max(axis=0)
+        if len(part) > _SMALL_PART:
+            # Stretched to the page's shape, with room in proportion to the nodes.
+            size = np.minimum(np.array([1.5, 0.55]) * np.sqrt(len(part)), [WIDE - _CELL[0] - 0.3, 6])
+            layout *= size / np.maximum(extent, _LINK)
+            extent = layout.max(axis=0)
+        width, height = extent + _CELL + (0.2 if len(part) > 1 else 0)
+        if x + width > WIDE or (len(part) == 1 and shelf > height):
+            x, top, shelf = 0, top + shelf, 0
+        shelf = max(shelf, height)
+        points[part] = layout + np.array([x + 0.2, top + (shelf - extent[1]) / 2])
+        x += width
+    return points, max(top + shelf, _CELL[1])
 
 
-def _stress_layout(links: np.ndarray) -> np.ndarray:
-    """Points whose distances follow the shortest paths (stress majorisation), with the long axis lying flat."""
-    n = links.max() + 1
-    adjacent = np.eye(n)
-    adjacent[links[:, 0], links[:, 1]] = adjacent[links[:, 1], links[:, 0]] = 1
-    # Links among hubs are longer, or a dense core would be one knot.
-    degrees = adjacent.sum(axis=1)
-    paths = np.where(adjacent > 0, np.add.outer(degrees, degrees) ** 0.5 / 2, np.inf)
+def _shortest_paths(n: int, links: np.ndarray) -> np.ndarray:
+    """Links among hubs count as longer, or a dense core would be one knot."""
+    paths = np.full((n, n), np.inf)
+    degrees = np.bincount(links.ravel(), minlength=n)
+    paths[links[:, 0], links[:, 1]] = paths[links[:, 1], links[:, 0]] = (degrees[links].sum(axis=1) / 2) ** 0.25
     np.fill_diagonal(paths, 0)
     for via in range(n):
         paths = np.minimum(paths, paths[:, [via]] + paths[[via]])
-    paths[np.isinf(paths)] = 0.6 * paths[np.isfinite(paths)].max() + 1.5
+    return paths
+
+
+def _stress_layout(paths: np.ndarray) -> np.ndarray:
+    """Points whose distances follow the shortest paths (stress majorisation), with the long axis lying flat."""
+    n = len(paths)
     weights = np.divide(1, paths**2, out=np.zeros((n, n)), where=paths > 0)
     inverse = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, hermitian=True)
 

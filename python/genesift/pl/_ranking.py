@@ -29,7 +29,7 @@ from ._select import checked_count, chosen_set, threshold_text
 if TYPE_CHECKING:
     from anndata import AnnData
 
-_MOST_ROWS = 60
+MOST_NAMED_ROWS = 60
 _NAMED_POINTS = 10
 
 
@@ -63,11 +63,12 @@ def ranking(
     genes = result.genes[result.genes["gene_set"] == name].head(checked_count("top", top))
     known = genes["known"].to_numpy(dtype=bool)
     entries: list[LegendEntry] = [(mark(ORANGE, "D"), "Known gene"), (mark(BLUE), "Candidate")]
-    if len(genes) > _MOST_ROWS:
+    if len(genes) > MOST_NAMED_ROWS:
         ax = prepared_axes(ax, WIDE, 3)
         points = genes[["rank", "score"]].to_numpy(dtype=float)
         ax.plot(*points[~known].T, "o", color=BLUE, markersize=2.5, markeredgewidth=0)
         ax.plot(*points[known].T, "D", color=ORANGE, markersize=3.5, markeredgewidth=0)
+        ax.plot(*points[~known][:_NAMED_POINTS].T, "o", color=BLUE, markersize=3.5, markeredgewidth=0)
         ax.vlines(points[known, 0], 0, 0.04, color=ORANGE, linewidth=0.6, transform=ax.get_xaxis_transform())
         ax.margins(0.04, 0.1)
         PointLabels(ax, np.vstack([points[~known], points[known]]), list(genes["gene"][~known][:_NAMED_POINTS]), 1.5)
@@ -77,7 +78,8 @@ def ranking(
     ax = _rows(ax, [shorten(gene) for gene in genes["gene"]], fontstyle="italic")
     rows, values = np.arange(len(genes)), genes["participation"].to_numpy(dtype=float)
     errors = genes["standard_error"].to_numpy(dtype=float)
-    ax.axvline(0, color=GREY, linewidth=0.6)
+    if values.min() < 0 < values.max():
+        ax.axvline(0, color=GREY, linewidth=0.6)
     ax.hlines(rows, values - errors, values + errors, color=INK, linewidth=0.7)
     ax.plot(values[~known], rows[~known], "o", color=BLUE, markersize=4.5)
     ax.plot(values[known], rows[known], "D", color=ORANGE, markersize=4.5)
@@ -109,7 +111,7 @@ def gene_sets(data: "CocaResult | AnnData", *, top: int = 25, key: str | None = 
     sets = ranked.head(checked_count("top", top))
     title = f"{len(ranked):,} gene {'set' if len(ranked) == 1 else 'sets'}"
     if ranked["auc"].isna().all():
-        sets = sets.head(_MOST_ROWS)
+        sets = sets.head(MOST_NAMED_ROWS)
         ax = _rows(ax, [shorten(name, 55) for name in sets["gene_set"]])
         ax.plot(sets["n_found"], np.arange(len(sets)), "o", color=BLUE, markersize=4.5)
         ax.set_xlim(0, 1.05 * sets["n_found"].max())
@@ -122,7 +124,7 @@ def gene_sets(data: "CocaResult | AnnData", *, top: int = 25, key: str | None = 
         (mark(GREY, fillstyle="none"), "Not coordinated"),
         (rule(), "Chance"),
     ]
-    if len(sets) > _MOST_ROWS:
+    if len(sets) > MOST_NAMED_ROWS:
         ax = prepared_axes(ax, WIDE, 3.2)
         ax.set(xscale="log", xlim=(sets["n_found"].min() / 1.6, sets["n_found"].max() * 1.6))
         plain_log_ticks(ax.xaxis)

@@ -1,7 +1,9 @@
 """Annotation of samples as colours: the strips beside a matrix, and their legend."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import count
 
 import numpy as np
 import pandas as pd
@@ -18,7 +20,7 @@ from ._select import annotation_column, as_names
 MOST_LEVELS = 8
 _MOST_NUMBERED_LEVELS = 5
 _UNASKED_TRACKS = 3
-_LEGEND_COLUMNS = 5
+_LEGEND_LETTERS = 100
 _MOST_VECTOR_CELLS = 3000
 
 
@@ -106,11 +108,20 @@ def draw_strips(ax: Axes, left: np.ndarray, rows: Iterable[float], colours: Iter
 
 
 def legend_columns(tracks: Sequence[Track]) -> list[list[LegendEntry | str]]:
-    """Each track's name and key, stacked in columns of one length."""
-    columns: list[list] = [[] for _ in tracks[:_LEGEND_COLUMNS]]
-    for track in tracks:
+    """Each track's name and key, in columns of one length. Long keys spread over the columns that are spare."""
+    widest = max((len(label) for track in tracks for label in (track.name, *dict(track.key).values())), default=0)
+    n_columns = min(5, _LEGEND_LETTERS // (widest + 5))
+    room = max(n_columns, len(tracks))
+    rows = next(rows for rows in count(2) if sum(math.ceil(len(track.key) / rows) for track in tracks) <= room)
+    blocks = [
+        ["" if start else track.name, *track.key[start : start + rows]]
+        for track in tracks
+        for start in range(0, len(track.key), rows)
+    ]
+    columns: list[list] = [[] for _ in blocks[:n_columns]]
+    for block in blocks:
         shortest = min(columns, key=len)
-        shortest.extend([""] * bool(shortest) + [track.name, *track.key])
+        shortest.extend([""] * bool(shortest) + block)
     longest = max(map(len, columns), default=0)
     return [column + [""] * (longest - len(column)) for column in columns]
 

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .. import pl
+from ..pl._ranking import MOST_NAMED_ROWS
 from ..pl._select import annotation_column
 from ..results import CocaResult
 from ._content import Content, Finding, Panel
@@ -85,13 +86,16 @@ def _panels(result: CocaResult) -> list[Panel]:
     if len(ranked) > 1:
         caption = "The best supported sets, by how well their held-out genes are recovered."
         panels.append(Panel("gene_sets", caption if is_tested else "The sets' sizes.", partial(pl.gene_sets, result)))
-    if len(ranked) > 60 and is_tested:
+    if len(ranked) > MOST_NAMED_ROWS and is_tested:
         panels.append(Panel("gene_sets", "Every ranked set.", partial(pl.gene_sets, result, top=len(ranked))))
     which = "the set" if len(ranked) == 1 else "the best supported set" if is_tested else "the first set"
     time = _time_column(result.clinical)
+    panels.append(Panel("ranking", f"The first genes for {which}.", partial(pl.ranking, result)))
+    if result.genes["rank"].max() > MOST_NAMED_ROWS:
+        caption = "Further down the same ranking. Known genes guided the fit, so their ranks flatter it."
+        panels.append(Panel("ranking", caption, partial(pl.ranking, result, top=500)))
     return [
         *panels,
-        Panel("ranking", f"The first genes for {which}. Known genes guided the fit.", partial(pl.ranking, result)),
         Panel(
             "direction",
             f"The direction of {which}: the samples' weights, which give each gene its participation.",

@@ -22,14 +22,10 @@ _MEANINGS = {
     "expected": "Mutated samples that the background predicts.",
     "component": "The subgroup of samples that carries the gene.",
 }
-_PAPER_CAUTION = (
-    "The paper preset takes all genes to be equally mutable, and tests each subgroup on the mutations that chose it. "
-    "Its q-values are too small and it calls long passenger genes. Use the default preset for a list to publish."
-)
 
 
 def content(result: McgfinderResult) -> Content:
-    cautions = [_PAPER_CAUTION] if result.run["preset"] == "paper" else []
+    cautions = []
     if result.drivers.empty:
         cautions.append(
             f"No gene reaches {threshold_text(result)}, so the genes below are not findings. "
@@ -44,12 +40,12 @@ def _findings(result: McgfinderResult) -> list[Finding]:
     drivers = result.drivers
     if drivers.empty:
         return []
-    findings = [Finding("Significant genes", "Best first.", list(drivers["gene"][:_NAMED_GENES]), len(drivers))]
+    findings = [Finding("Significant genes", "", list(drivers["gene"][:_NAMED_GENES]), len(drivers))]
     sizes = result.samples["component"].value_counts().sort_index().loc[1:]
     for number, size in sizes.items() if len(sizes) > 1 else ():
         carried = drivers.loc[drivers["component"] == number, "gene"]
-        detail = f"{size:,} {'sample' if size == 1 else 'samples'}" + ("." if len(carried) else ", no gene of its own.")
-        findings.append(Finding(f"Subgroup {number}", detail, list(carried[:10]), len(carried)))
+        detail = "" if len(carried) else "No gene of its own."
+        findings.append(Finding(f"Subgroup {number} (n = {size:,})", detail, list(carried[:10]), len(carried)))
     return findings
 
 
@@ -57,7 +53,7 @@ def _panels(result: McgfinderResult) -> list[Panel]:
     captions: dict[Callable[..., Figure], str] = {
         pl.oncoplot: "Each column is a sample, grouped by subgroup. On the right is each gene's share of the samples, "
         "in the colour of the subgroup that carries it.",
-        pl.observed_expected: "Each mutated gene against its background. Drivers lie above the line.",
+        pl.observed_expected: "Each gene against its background. Those above the line are mutated in excess.",
         pl.qq: "P-values against chance. Sound ones follow the line, or lie under it where counts are small, "
         "until the drivers leave it.",
         pl.network: "The network's links among the genes. Larger nodes are mutated in more samples. "
