@@ -1,18 +1,176 @@
 """Gene sets, from any source, as a mapping from names to genes."""
 
-from collections.abc import Mapping
+import os
+import warnings
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+import polars as pl
+
 from ..account import Account
+from ..errors import GenesiftWarning, InputError, examples
+from ..genes.names import is_human_gene
+from .cells import clean, find, is_heading, is_number, split
+from .delimited import TextTable
+from .labels import gene_share, usable_genes
+from .layout import is_blank
+from .tables import FrameTable, Table, as_text, distinct_names, is_frame, whole
+from .text import as_path, extension, is_path, plain_name, read_lines
+
+Sets = list[tuple[str, list[str]]]
+
+_SET_HEADINGS = ("gene_set", "gs_name", "set", "set_name", "pathway", "term", "term_name", "source", "panel", "ont")
+_GENE_HEADINGS = ("gene_symbol", "gene", "symbol", "Hugo_Symbol", "gene_name", "target", "genes", "gene_id", "member")
+_UNNAMED = "genes"
 
 
 def read_gene_sets(source: Any, account: Account) -> dict[str, list[str]]:
-    if isinstance(source, str | Path):
-        rows = [line.split("\t") for line in Path(source).read_text().splitlines() if line]
-        is_gmt = len(rows[0]) > 2
-        source = {row[0]: row[2:] for row in rows} if is_gmt else {Path(source).stem: [row[0] for row in rows]}
-    if not isinstance(source, Mapping):
-        source = {"genes": source}
-    account.read("gene sets", "sets", len(source))
-    return {str(name): list(dict.fromkeys(filter(None, genes))) for name, genes in source.items()}
+    """Each set's distinct genes, as written. Of different sets with one name, the later get a number."""
+    sets = _sets(source)
+    account.read("gene sets", "sets", len(sets))
+    members = pl.DataFrame(
+        {
+            "set": [at for at, (_, genes) in enumerate(sets) for _ in genes],
+            "gene": [gene for _, genes in sets for gene in genes],
+        },
+        schema={"set": pl.Int64, "gene": pl.String},
+    )
+    account.read("gene sets", "members", len(members))
+    distinct = members.unique(maintain_order=True)
+    account.leave_out("gene sets", "members", "listed twice in a set", len(members) - len(distinct))
+    counts = distinct["gene"].value_counts()
+    usable = usable_genes(counts["gene"], account, "gene sets", "members", counts["count"].to_numpy())
+    kept = distinct.join(counts.filter(usable), on="gene", how="semi", maintain_order="left")
+    genes = dict(kept.group_by("set", maintain_order=True).agg("gene").iter_rows())
+    empty = [name for at, (name, _) in enumerate(sets) if at not in genes]
+    account.leave_out("gene sets", "sets", "no genes", len(empty), sorted(empty))
+    if not genes:
+        owner = source if is_path(source) else "The gene sets"
+        raise InputError(
+            f"{owner}: there is no gene in it. Give a GMT file, a list of genes, or a table of sets and genes."
+        )
+    return _named_once([(sets[at][0], found) for at, found in genes.items()], account)
+
+
+def _named_once(sets: Sets, account: Account) -> dict[str, list[str]]:
+    versions: dict[str, dict[tuple[str, ...], list[str]]] = {}
+    for name, genes in sets:
+        of_name = versions.setdefault(name, {})
+        if (content := tuple(sorted(genes))) in of_name:
+            account.leave_out("gene sets", "sets", "given twice", 1, [name])
+            account.leave_out("gene sets", "members", "of a set that is given twice", len(genes))
+        of_name.setdefault(content, genes)
+    # Numbered by content, so that the order of the lines does not decide which set keeps the name.
+    ordered = {name: [of_name[content] for content in sorted(of_name)] for name, of_name in versions.items()}
+    later = [(name, genes) for name in sorted(ordered) for genes in ordered[name][1:]]
+    if later:
+        warnings.warn(
+            f"Different gene sets have the same name: {examples(dict(later))}. All are kept, with a number after the name.",
+            GenesiftWarning,
+            stacklevel=3,
+        )
+    sets = [(name, found[0]) for name, found in ordered.items()] + later
+    return dict(zip(distinct_names(name for name, _ in sets), (genes for _, genes in sets), strict=True))
+
+
+def _sets(source: Any) -> Sets:
+    if is_path(source):
+        return _in_file(as_path(source))
+    if is_frame(source):
+        return _in_table(FrameTable(source), _UNNAMED)
+    if isinstance(source, pd.Series) and not all(isinstance(each, str) or pd.isna(each) is True for each in source):
+        source = source.to_dict()
+    if isinstance(source, Mapping):
+        return [(str(name), _genes(genes)) for name, genes in source.items()]
+    if not isinstance(source, Iterable):
+        raise InputError(
+            f"Gene sets must be a file, a table, a mapping or a list of genes, not {type(source).__name__}."
+        )
+    items = list(source)
+    if items and all(isinstance(each, os.PathLike) or extension(each) == ".gmt" for each in items):
+        return [found for each in items for found in _sets(each)]
+    return [(_UNNAMED, _genes(items))]
+
+
+def _genes(genes: Any) -> list[str]:
+    genes = list(genes) if isinstance(genes, Iterable) and not isinstance(genes, str) else [genes]
+    if all(type(gene) is str for gene in genes):
+        return [name for gene in genes if (name := gene.strip())]
+    if any(isinstance(gene, Iterable) and not isinstance(gene, str) for gene in genes):
+        raise InputError("A gene set must be a flat list of genes. Give several sets as a mapping from names to lists.")
+    return clean(as_text(pd.Series(genes).infer_objects())).drop_nulls().to_list()
+
+
+def _in_file(path: Path) -> Sets:
+    name = plain_name(path).stem
+    if extension(path) == ".gmt":
+        return _gmt(path, list(read_lines(path)))
+    table = TextTable(path, lambda row: _long_columns(row) is not None, separators=";,")
+    if _long_columns(table.header) is None and find(table.header, *_GENE_HEADINGS) is None and len(table.header) > 2:
+        if table.separator == "\t" and gene_share(pl.Series(table.header[2:])) >= gene_share(
+            pl.Series(table.header[:1])
+        ):
+            return _gmt(path, list(read_lines(path)))
+    return _in_table(table, name)
+
+
+def _gmt(path: Path, lines: list[str]) -> Sets:
+    """A line is a name, a description, and the genes, parted by tabs alone."""
+    rows = split((line for line in lines if not is_blank(line) and not line.startswith("#")), "\t")
+    if rows and max(map(len, rows)) < 3:
+        raise InputError(
+            f"{path} is not a GMT file, whose lines hold a name, a description and genes, parted by tabs. Its first "
+            f"line starts with {rows[0][0][:40]!r}. Save it as tab-separated text."
+        )
+    described = [row for row in rows if len(row) > 2]
+    is_gene = is_human_gene(
+        row[1] if row[1] not in (row[0], *row[2:]) and not is_number(row[1]) else "" for row in described
+    )
+    if len(described) and is_gene.mean() > 0.8:
+        raise InputError(
+            f"The second cell of a GMT line is a description, but in {path} it is a gene ({described[0][1]}), which "
+            "would be lost. Put a description, or na, after each set's name."
+        )
+    # Enrichr writes a weight after each gene: TP53,1.0.
+    return [
+        (row[0], [gene.partition(",")[0] if is_number(gene.partition(",")[2]) else gene for gene in row[2:] if gene])
+        for row in rows
+    ]
+
+
+def _long_columns(header: Any) -> tuple[int, int] | None:
+    name, gene = find(header, *_SET_HEADINGS), find(header, *_GENE_HEADINGS)
+    return None if name is None or gene is None else (name, gene)
+
+
+def _in_table(table: Table, name: str) -> Sets:
+    """A row for each set and gene, or a list of genes with or without further columns."""
+    positions, gene = _long_columns(table.header), find(table.header, *_GENE_HEADINGS)
+    if (
+        isinstance(table, TextTable)
+        and gene is None
+        and all(table.header[:1])
+        and not any(map(is_heading, table.header))
+    ):
+        table.treat_header_as_row()
+    table.least_width = 1
+    columns = whole(table)
+    filled = [at for at, column in enumerate(columns) if column.count()]
+    if gene is None and filled:
+        gene = max(filled, key=lambda at: (gene_share(columns[at]), columns[at].n_unique()))
+    if gene is None:
+        return []
+    if positions is None and filled == [0, 1] and gene == 1:
+        # Beside the names of sets, which repeat, a list may have row numbers or ids, which do not.
+        positions = (0, 1) if Counter(columns[0]).most_common(1)[0][1] > 1 else None
+    if positions is None:
+        return [(name, columns[gene].drop_nulls().to_list())]
+    pairs = pl.DataFrame({"set": columns[positions[0]], "gene": columns[positions[1]]})
+    if nameless := pairs.filter(pl.col("set").is_null())["gene"].drop_nulls().to_list():
+        raise InputError(f"{table.name} lists genes without a set: {examples(nameless)}. Name the set in every row.")
+    return list(
+        pairs.drop_nulls("set").group_by("set", maintain_order=True).agg(pl.col("gene").drop_nulls()).iter_rows()
+    )

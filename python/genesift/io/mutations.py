@@ -1,84 +1,156 @@
 """Mutations, from any source, as a sparse AnnData of samples × genes."""
 
-from collections.abc import Sequence
+import dataclasses
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 from typing import Any
 
-import numpy as np
 import pandas as pd
-import polars as pl
 from anndata import AnnData
-from scipy import sparse
 
-from ..account import Account
+from ..account import USED, Account
+from ..errors import InputError, examples
 from ..options.base import takes
 from ..options.reading import MutationOptions
+from ..progress import track
+from . import maf, mutation_matrix
+from .cells import find, key
+from .coded import Coded
+from .cohorts import settled
+from .delimited import TextTable
+from .folders import mutation_files, sample_names, with_study_files
+from .grids import frame_grid, read_grid
+from .h5ad import read_h5ad
+from .maf_columns import is_maf_header, read_columns
+from .tables import FrameTable, is_frame
+from .text import as_path, extension, is_path
 
-PROTEIN_CHANGING = [
-    "Frame_Shift_Del",
-    "Frame_Shift_Ins",
-    "In_Frame_Del",
-    "In_Frame_Ins",
-    "Missense_Mutation",
-    "Nonsense_Mutation",
-    "Nonstop_Mutation",
-    "Splice_Site",
-    "Translation_Start_Site",
-]
+# What vcf2maf, Funcotator and variant callers write when they are not told the sample's name.
+_PLACEHOLDERS = {"unknown", "tumor", "tumour", "sample", "none", ""}
 
 
 @takes(MutationOptions)
 def read_maf(source: Any, **options: Any) -> AnnData:
-    """Read mutations.
+    """Read somatic mutations.
 
+    Parameters
+    ----------
+    source
+        A MAF, ICGC, ANNOVAR or VEP table, several of them, or their folder; a cBioPortal study; or a matrix of genes
+        and samples, either way round. Tables may be files or DataFrames.
     {options}
+
+    Returns
+    -------
+    An AnnData of samples × genes, both sorted by name.
+
+    X
+        Sparse: 1 where the sample has a protein-changing mutation in the gene, or a matrix's own values.
+    layers["silent"], uns["mutations"]
+        Counts of silent mutations, and one row for each distinct mutation. A matrix has neither.
+    obs, uns["panels"]
+        Clinical annotation, and each sample's panel with its genes where panels are declared.
+    uns["account"]
+        What was read, and what was left out, by reason.
     """
     return read_mutations(source, MutationOptions.parse(options))
 
 
 def read_mutations(source: Any, options: MutationOptions, sample_columns: Sequence[str] = ()) -> AnnData:
-    if isinstance(source, AnnData):
-        return source
-    if isinstance(source, pd.DataFrame):
-        table = pl.from_pandas(source if "Hugo_Symbol" in source else source.reset_index())
-    else:
-        paths = source if isinstance(source, list | tuple) else [source]
-        table = pl.concat(pl.read_csv(path, separator="\t", infer_schema=False, comment_prefix="#") for path in paths)
+    """As `read_maf`. `sample_columns` hold one value for each sample, and go to obs."""
     account = Account()
-    account.read("mutations", "rows", table.height)
-    if "Hugo_Symbol" not in table.columns:
-        table = table.sort(table.columns[0])
-        samples = sorted(table.columns[1:])
-        values = sparse.csr_matrix(table.select(pl.col(samples).cast(pl.Float64)).to_numpy().T)
-        obs, var = pd.DataFrame(index=samples), pd.DataFrame(index=table[:, 0].to_list())
-        return AnnData(values, obs=obs, var=var, uns={"account": account.table()})
-    samples = sorted(table["Tumor_Sample_Barcode"].unique())
-    change = pl.col("HGVSp_Short") if "HGVSp_Short" in table.columns else pl.lit("")
-    rows = table.select(
-        sample="Tumor_Sample_Barcode",
-        gene="Hugo_Symbol",
-        variant_class="Variant_Classification",
-        residue=change.str.extract(r"(\d+)").cast(pl.Int32).fill_null(0),
-        ref_aa=change.str.extract(r"p\.([A-Z*])\d").fill_null(""),
-        alt_aa=change.str.extract(r"p\.[A-Z*]\d+([A-Z*])$").fill_null(""),
-        chromosome="Chromosome",
-        ref="Reference_Allele",
-        alt="Tumor_Seq_Allele2",
-        position=pl.col("Start_Position").cast(pl.Int64),
-    ).filter(pl.col("variant_class").is_in([*PROTEIN_CHANGING, "Silent"]), pl.col("gene") != "Unknown")
-    found = rows.unique().sort(rows.columns).to_pandas()
-    account.leave_out("mutations", "rows", "not coding, or repeated", table.height - len(found))
-    found = found.astype({name: "category" for name in found if name not in ("residue", "position")})
-    genes = list(found["gene"].cat.categories)
-    row, column = pd.Index(samples).get_indexer(found["sample"]), found["gene"].cat.codes.to_numpy()
-    silent = (found["variant_class"] == "Silent").to_numpy()
-    coding, quiet = (
-        sparse.csr_matrix((np.ones(keep.sum()), (row[keep], column[keep])), shape=(len(samples), len(genes)))
-        for keep in (~silent, silent)
-    )
-    return AnnData(
-        coding.sign(),
-        obs=pd.DataFrame(index=samples),
-        var=pd.DataFrame(index=genes),
-        layers={"silent": quiet},
-        uns={"account": account.table(), "mutations": found},
+    if extension(source) == ".h5ad":
+        source = read_h5ad(as_path(source))
+    if isinstance(source, AnnData):
+        adata = mutation_matrix.from_anndata(source, options, account)
+    elif is_frame(source):
+        adata = _from_frame(source, options, sample_columns, account)
+        # An R object brings its cohort and its annotation along.
+        brought = getattr(source, "attrs", {})
+        absent = [name for name in ("samples", "clinical") if getattr(options, name) is None]
+        options = dataclasses.replace(options, **{name: brought.get(name) for name in absent})
+    else:
+        files = mutation_files(_paths(source), account)
+        options = with_study_files(files, options)
+        adata = _from_files(files, options, sample_columns, account)
+    _check_not_empty(adata, account)
+    adata = settled(adata, options, account)
+    if missing := [name for name in sample_columns if name not in adata.obs]:
+        raise InputError(f"Neither the mutations nor `clinical` has a column {examples(missing)}. Check its spelling.")
+    adata.uns["account"] = account.table()
+    return adata
+
+
+def _paths(source: Any) -> list[Path]:
+    sources = list(source) if isinstance(source, Iterable) and not is_path(source) else [source]
+    if not sources or not all(map(is_path, sources)):
+        raise InputError(
+            "Mutations must be files, a folder, a DataFrame or an AnnData, with the names of genes and samples; "
+            f"this {type(source).__name__} is none of them."
+        )
+    return [as_path(each) for each in sources]
+
+
+def _from_frame(frame: Any, options: MutationOptions, sample_columns: Sequence[str], account: Account) -> AnnData:
+    if isinstance(frame, pd.DataFrame) and frame.attrs:
+        frame = pd.DataFrame(frame, copy=False)  # pandas would copy the attrs with every column.
+    table = FrameTable(frame)
+    if not is_maf_header(table.header):
+        return mutation_matrix.from_grid(frame_grid(frame, options.decimal, as_sparse=True), options, account)
+    columns = read_columns(table, None, options, sample_columns)
+    table.count(account, "mutations")
+    return maf.from_columns([columns], [], account)
+
+
+def _from_files(
+    files: list[Path], options: MutationOptions, sample_columns: Sequence[str], account: Account
+) -> AnnData:
+    names, parts, declared = sample_names(files), [], []
+    named = zip(files, names, strict=True)
+    for file, name in track(named, "Reading files", len(files)) if len(files) > 1 else named:
+        table = TextTable(file, is_maf_header)
+        if find(table.header, "INFO") is not None or any(
+            line.startswith("##fileformat=VCF") for line in table.preamble[:1]
+        ):
+            if not is_maf_header(table.header):
+                raise InputError(f"{file} is a VCF. Annotate it first, with vcf2maf, Funcotator, VEP or ANNOVAR.")
+        if len(files) == 1 and not is_maf_header(table.header):
+            grid, _ = read_grid(table, options.decimal, as_sparse=True)
+            table.count(account, "mutations")
+            return mutation_matrix.from_grid(grid, options, account)
+        parts.append(read_columns(table, name, options, sample_columns))
+        table.count(account, "mutations")
+        declared += [
+            name for line in table.preamble if line.startswith("#sequenced_samples:") for name in line.split()[1:]
+        ]
+    return maf.from_columns(parts, declared + _samples_of_empty_files(parts, names, options), account)
+
+
+def _samples_of_empty_files(parts: list[dict[str, Coded]], names: list[str], options: MutationOptions) -> list[str]:
+    """Where each file is one sample, a file without rows is a sample without mutations."""
+    samples = [part["sample"].values() for part in parts]
+    n_files = Counter(sample for found in samples for sample in found)
+    shared = [sample for sample, n in n_files.items() if n > 1 and (key(sample) in _PLACEHOLDERS or len(n_files) == 1)]
+    nameless = not n_files and any(len(part["sample"].codes) for part in parts)
+    if shared or nameless:
+        raise InputError(
+            f"The files {f'share the sample name {shared[0]}' if shared else 'name no sample'}, so their samples "
+            "cannot be told apart. If each file is one sample, set `sample_from_file`; otherwise correct the names."
+        )
+    one_each = all(len(found) <= 1 for found in samples) and set(n_files.values()) == {1}
+    empty = [name for name, part in zip(names, parts, strict=True) if not len(part["sample"].codes)]
+    return empty if one_each or options.sample_from_file else []
+
+
+def _check_not_empty(adata: AnnData, account: Account) -> None:
+    if adata.n_obs and adata.n_vars:
+        return
+    table = account.table()
+    lost = table[(table["outcome"] != USED) & (table["unit"] != "files")]
+    reasons = [f"{n:,} {why}" + (f" ({names})" if names else "") for why, n, names in lost.iloc[:, 2:].to_numpy()]
+    if not reasons:
+        raise InputError("The mutations have a header but no rows. Check that they were saved or downloaded whole.")
+    raise InputError(
+        f"No coding mutation of a named gene is left. Left out: {'; '.join(reasons)}. Check those columns."
     )

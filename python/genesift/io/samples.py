@@ -1,15 +1,170 @@
-"""What is known about samples: their conditions and clinical annotation."""
+"""What is known about samples: which were sequenced, their clinical annotation, and their conditions."""
 
-from collections.abc import Mapping, Sequence
+import re
+import warnings
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from .tables import read_table
+from ..account import Account
+from ..errors import GenesiftWarning, InputError, examples
+from .cells import clean, find, is_heading
+from .delimited import TextTable
+from .tables import as_text, distinct_names, is_frame, open_table, read_names, read_table, typed, whole
+from .text import as_path, extension, is_path, plain_name, read_lines
+
+SAMPLE_HEADINGS = ("Tumor_Sample_Barcode", "Sample_ID", "Sample_Identifier", "Sample", "Sample_Name", "Barcode")
+_TCGA = re.compile(r"TCGA-\w\w-\w{4}")
+
+
+def read_properties(path: Path) -> dict[str, list[str]]:
+    """cBioPortal's "name: value" lines, each value split at tabs."""
+    pairs = (line.partition(":") for line in read_lines(path))
+    return {name.strip(): [part.strip() for part in value.strip().split("\t")] for name, _, value in pairs}
+
+
+def read_samples(source: Any) -> list[str]:
+    """Sample names from a list, a table, or cBioPortal's case lists."""
+    if isinstance(source, list) and source and all(isinstance(each, Path) for each in source):
+        return [name for each in source for name in read_samples(each)]
+    if is_path(source) and plain_name(source).name.startswith("cases_"):
+        listed = read_properties(as_path(source)).get("case_list_ids")
+        if listed:
+            return [name for names in listed for name in names.split()]
+    return read_names(source, SAMPLE_HEADINGS)
+
+
+def annotation(columns: Mapping[Any, Any], n_rows: int) -> pd.DataFrame:
+    """Columns in the forms that h5ad can store: text as categories, and no slash in a name."""
+    names = distinct_names(str(name).replace("/", "_") or "unnamed" for name in columns)
+    table = pd.DataFrame(dict(zip(names, columns.values(), strict=True)), index=range(n_rows))
+    for name in table:
+        if table[name].dtype.kind not in "biuf" and not isinstance(table[name].dtype, pd.CategoricalDtype):
+            table[name] = pd.Categorical(as_text(table[name]).to_list())
+    return table
+
+
+def read_by_sample(source: Any, samples: Sequence[str], what: str, account: Account | None = None) -> pd.DataFrame:
+    """A table's row for each sample, NaN where it has none. The column that names most samples is the key."""
+    headings, columns, labels = _columns(source, samples)
+    matches = [_rows_of(samples, names) for names in labels]
+    named = find(headings, *SAMPLE_HEADINGS)
+    key = max(range(len(matches)), key=lambda at: (len(set(matches[at]) - {-1}), at == named), default=0)
+    if not matches or (matches[key] < 0).all():
+        offered = labels[named or 0] if labels else []
+        raise InputError(
+            f"The {what} table names none of the samples. It has {examples(offered) or 'no rows'}; the data has "
+            f"{examples(samples)}. Use the same names in both."
+        )
+    others = distinct_names(heading for at, heading in enumerate(headings) if at != key)
+    table = annotation(dict(zip(others, columns[:key] + columns[key + 1 :], strict=True)), len(labels[key]))
+    names = pd.Index(labels[key])
+    used = names.isin(names[matches[key][matches[key] >= 0]])
+    conflicts = names[used & names.duplicated() & ~table.set_index(names).reset_index().duplicated().to_numpy()]
+    if len(conflicts):
+        raise InputError(f"The {what} table has different rows for {examples(conflicts.unique())}. Keep one for each.")
+    if account is not None:
+        account.read(what, "rows", len(table))
+        account.leave_out(what, "rows", "not a sample of the data", (~used).sum(), sorted(names[~used]))
+        account.leave_out(what, "rows", "repeated", (used & names.duplicated()).sum())
+    table = table.astype({name: "boolean" for name in table if table[name].dtype == bool and -1 in matches[key]})
+    return table.reindex(matches[key]).set_axis(pd.Index(samples, dtype=object))
 
 
 def read_conditions(source: Any, samples: Sequence[str]) -> pd.Series:
-    if not isinstance(source, pd.Series | Mapping):
-        table = read_table(source)
-        source = table.set_index(table.columns[0]).iloc[:, 0]
-    return pd.Series(source).reindex(samples)
+    """Each sample's condition or time, NaN where it has none. A CLS file and a plain list follow the samples' order."""
+    samples = [str(sample) for sample in samples]
+    if extension(source) == ".cls":
+        source = _read_cls(as_path(source))
+    elif isinstance(source, pd.Series) and source.index.equals(pd.RangeIndex(len(source))):
+        source = source.array
+    if not (is_path(source) or is_frame(source) or isinstance(source, Mapping | pd.Series)):
+        if not isinstance(source, Iterable):
+            raise InputError(f"`conditions` must be a file, a table or a list, not {type(source).__name__}.")
+        values = pd.Series(source if hasattr(source, "dtype") else list(source))
+        if len(values) != len(samples):
+            raise InputError(
+                f"There are {len(values):,} conditions for {len(samples):,} samples. Give one for each sample, in "
+                "order, or a table of samples and their conditions."
+            )
+        return values.set_axis(pd.Index(samples, dtype=object)).rename("condition")
+    table = read_by_sample(source, samples, "conditions")
+    position = 0 if table.shape[1] == 1 else find(list(table), "condition", "group", "class", "phenotype", "time")
+    if position is None:
+        raise InputError(
+            f"The conditions table needs a column of samples and one named condition, but beside the samples it has "
+            f"{examples(table, 12) or 'none'}. Rename the column that holds the conditions."
+        )
+    values = table.iloc[:, position].rename("condition")
+    return values.cat.remove_unused_categories() if isinstance(values.dtype, pd.CategoricalDtype) else values
+
+
+def warn_of_samples(names: Sequence[str], what: str) -> None:
+    if len(names):
+        warnings.warn(f"{len(names):,} samples {what}: {examples(names)}.", GenesiftWarning, stacklevel=3)
+
+
+def _columns(source: Any, samples: Sequence[str]) -> tuple[list[str], list[Any], list[list[str]]]:
+    """A table's headings, its columns, and its columns as text."""
+    if isinstance(source, Mapping | pd.Series):
+        source = pd.Series(source).rename("value").rename_axis("sample").to_frame()
+    if is_frame(source):
+        frame = read_table(source)
+        if not frame.index.equals(pd.RangeIndex(len(frame))) or frame.index.name:
+            frame = frame.reset_index(allow_duplicates=True)
+        columns = [frame.iloc[:, at].array for at in range(frame.shape[1])]
+        return list(map(str, frame)), columns, [clean(as_text(column)).fill_null("").to_list() for column in columns]
+    known = set(samples)
+    table = open_table(
+        source, lambda row: len(row) > 1 and find(row, *SAMPLE_HEADINGS) is not None and row[0][:1] != "#"
+    )
+    if isinstance(table, TextTable) and known.intersection(table.header[:2]) and not is_heading(table.header[0]):
+        table.treat_header_as_row()
+    table.least_width = 1
+    filled = [(name, cells) for name, cells in zip(table.header, whole(table), strict=True) if name or cells.count()]
+    return (
+        [name for name, _ in filled],
+        [typed(cells) for _, cells in filled],
+        [cells.fill_null("").to_list() for _, cells in filled],
+    )
+
+
+def _rows_of(samples: Sequence[str], names: list[str]) -> np.ndarray:
+    """The row of each sample, or -1. A TCGA barcode also matches its vial's, its sample's or its patient's."""
+    rows = {name: row for row, name in reversed(list(enumerate(names)))}
+
+    def row_of(sample: str) -> int:
+        spellings = (sample, sample[:16], sample[:15], sample[:12]) if _TCGA.match(sample) else (sample,)
+        return next((rows[name] for name in spellings if name in rows), -1)
+
+    if not rows.keys() & samples and not any(map(_TCGA.fullmatch, (name[:12] for name in names[:20]))):
+        return np.full(len(samples), -1)
+    return np.array([row_of(sample) for sample in samples], dtype=np.int64)
+
+
+def _read_cls(path: Path) -> Any:
+    """GSEA's classes: a line of sizes, a line of class names, and a label for each sample. Or #numeric values."""
+    lines = [line.split() for line in read_lines(path)]
+    if len(lines) == 3 and lines[0] == ["#numeric"]:
+        return typed(as_text(lines[2]))
+    if len(lines) < 3 or len(lines[0]) < 2 or not "".join(lines[0]).isdecimal() or lines[1][0][0] != "#":
+        raise InputError(f"{path} is not a CLS file, which has three lines such as: 4 2 1 / # A B / A A B B.")
+    classes, labels = " ".join(lines[1]).lstrip("#").split(), [label for line in lines[2:] for label in line]
+    met = list(dict.fromkeys(labels))
+    if (len(labels), len(met), len(set(classes))) != (int(lines[0][0]), int(lines[0][1]), len(met)):
+        raise InputError(
+            f"{path} announces {lines[0][0]} samples in {lines[0][1]} classes, but names {len(set(classes))} classes "
+            f"and has {len(labels)} labels of {len(met)} kinds. Correct its first two lines, or save it again."
+        )
+    if set(met) != set(classes):
+        # GSEA gives the first label that it meets to the first class; GenePattern gives it the label 0.
+        if all(map(str.isdecimal, met)) and met != sorted(met, key=int):
+            raise InputError(
+                f"In {path}, the first sample's label {met[0]} is {classes[0]} to GSEA but another class to "
+                "GenePattern. Write the class names in place of the numbers."
+            )
+        labels = [classes[met.index(label)] for label in labels]
+    return pd.Categorical(labels, categories=list(dict.fromkeys(classes)))

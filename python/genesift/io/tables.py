@@ -1,19 +1,155 @@
-"""Small tables: clinical annotation, rates, rankings and lists."""
+"""Tables from a file or from memory behind one interface, and small tables and lists read whole."""
 
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
+import polars as pl
+
+from ..account import Account
+from ..errors import InputError
+from .cells import clean, find, is_heading
+from .delimited import TextTable
+from .layout import SAMPLED_LINES, IsHeader
+from .numbers import MISSING, Numbers, looks_numeric
+from .text import as_path, is_path
 
 
-def read_table(source: Any) -> pd.DataFrame:
-    """A file or in-memory table as a pandas DataFrame. Columns of numbers become numbers."""
+class FrameTable:
+    """A pandas or polars DataFrame, seen as a `TextTable` is. A pandas index of names is its first column."""
+
+    def __init__(self, frame: pd.DataFrame | pl.DataFrame) -> None:
+        self.name = "The table"
+        self.n_rows = len(frame)
+        self.least_width = 0
+        self.ends_within_line = False
+        self.preamble: list[str] = []
+        self._frame = frame
+        self._index: list[pd.Index] = []
+        if isinstance(frame, pd.DataFrame) and (frame.index.names != [None] or frame.index.dtype.kind not in "iu"):
+            self._index = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
+        names = [*(level.name for level in self._index), *frame.columns]
+        self.header = ["" if name is None else str(name).strip() for name in names]
+
+    def first_rows(self) -> list[list[str]]:
+        columns = [as_text(self._column(at)[:SAMPLED_LINES]) for at in range(len(self.header))]
+        return [list(row) for row in zip(*(clean(column).fill_null("") for column in columns), strict=True)]
+
+    def columns(self, positions: Mapping[str, int], coded: bool = False) -> Iterator[pl.DataFrame]:
+        yield pl.DataFrame({name: as_text(self._column(at), coded) for name, at in positions.items()})
+
+    def count(self, account: Account, source: str) -> None:
+        account.read(source, "rows", self.n_rows)
+
+    def _column(self, position: int) -> Any:
+        if position < len(self._index):
+            return self._index[position]
+        if isinstance(self._frame, pl.DataFrame):
+            return self._frame.to_series(position)
+        return self._frame.iloc[:, position - len(self._index)].array
+
+
+Table = TextTable | FrameTable
+
+
+def is_frame(source: Any) -> bool:
+    return isinstance(source, pd.DataFrame | pl.DataFrame)
+
+
+def open_table(source: Any, is_header: IsHeader | None = None, separators: str = ";, ") -> Table:
+    if is_frame(source):
+        return FrameTable(source)
+    if is_path(source):
+        return TextTable(as_path(source), is_header, separators)
+    raise InputError(f"Expected a file or a table, not {type(source).__name__}.")
+
+
+def as_text(values: Any, coded: bool = False) -> pl.Series:
+    """Any column as text, with whole numbers written without a point. Missing values are null."""
+    kind = pl.Categorical(pl.Categories.random()) if coded else pl.String()
+    if not isinstance(values, pl.Series):
+        codes, distinct = pd.factorize(values if hasattr(values, "dtype") else np.array(list(values), dtype=object))
+        if distinct.dtype.kind in "iuf":
+            names = as_text(
+                pl.Series(np.asarray(distinct, dtype=np.float64 if distinct.dtype.kind == "f" else np.int64))
+            )
+        else:
+            names = pl.Series([str(name) for name in distinct.tolist()], dtype=pl.String)
+        return names.extend_constant(None, 1).cast(kind).gather(codes)
+    if values.dtype.is_float():
+        values = values.fill_nan(None).cast(pl.String).str.strip_suffix(".0")
+    return values.cast(pl.String).cast(kind)
+
+
+def clean_columns(table: Table, positions: Mapping[str, int]) -> Iterator[pl.DataFrame]:
+    for block in table.columns(positions):
+        yield pl.DataFrame([clean(column) for column in block])
+
+
+def whole(table: Table) -> list[pl.Series]:
+    """Every column's clean cells."""
+    return pl.concat(clean_columns(table, {str(at): at for at in range(len(table.header))})).get_columns()
+
+
+def read_table(source: Any, header: bool = True) -> pd.DataFrame:
+    """A small table. The first column stays text, and other columns of numbers become numbers.
+
+    With `header=False` a file's first line is a row, the columns are numbered from 0, and every cell is text.
+    """
     if isinstance(source, pd.DataFrame):
         return source.copy()
-    return pd.read_csv(source, sep="\t")
+    if isinstance(source, pl.DataFrame):
+        return pd.DataFrame(source.to_dict(as_series=False))
+    table = open_table(source)
+    if isinstance(table, TextTable) and not header:
+        table.treat_header_as_row()
+    table.least_width = 1
+    columns = [(name, cells) for name, cells in zip(table.header, whole(table), strict=True) if name or cells.count()]
+    if not header:
+        return pd.DataFrame({at: cells.fill_null("").to_numpy() for at, (_, cells) in enumerate(columns)})
+    names = distinct_names(name for name, _ in columns)
+    values = [typed(cells) if at else cells.to_numpy() for at, (_, cells) in enumerate(columns)]
+    return pd.DataFrame(dict(zip(names, values, strict=True)))
 
 
-def read_names(source: Any) -> list[str]:
-    """A list of names: a file with one a line, or any iterable."""
-    if isinstance(source, str) or hasattr(source, "__fspath__"):
-        source = pd.read_csv(source, sep="\t", header=None, dtype=str, keep_default_na=False)[0]
-    return [str(name) for name in source]
+def typed(cells: pl.Series) -> np.ndarray:
+    """Numbers if every cell is plainly one. Codes such as 007 stay text."""
+    cells = cells.set(cells.str.to_lowercase().is_in(list(MISSING - {"none", "-"})), None)  # type: ignore[arg-type]
+    if cells.count() and looks_numeric(cells, truth_values=False).all() and not cells.str.contains(r"^0\d").any():
+        try:
+            values = Numbers("a table").parse(cells, str)
+        except InputError:
+            return cells.to_numpy()
+        return values.astype(np.int64) if cells.fill_null("").str.contains(r"^-?\d{1,15}$").all() else values
+    return cells.to_numpy()
+
+
+def distinct_names(names: Iterable[str]) -> list[str]:
+    """The names, with a number after each that has occurred before."""
+    taken: dict[str, None] = {}
+    for name in names:
+        candidate, number = name, 1
+        while candidate in taken:
+            number += 1
+            candidate = f"{name} ({number})"
+        taken[candidate] = None
+    return list(taken)
+
+
+def read_names(source: Any, headings: Iterable[str] = ()) -> list[str]:
+    """The distinct names in a list, or in a table's column: the first, unless one has one of the `headings`."""
+    if not is_path(source) and not is_frame(source):
+        if not isinstance(source, Iterable):
+            raise InputError(f"Expected a file or a list of names, not {type(source).__name__}.")
+        return clean(as_text(source)).drop_nulls().unique(maintain_order=True).to_list()
+    table = open_table(source, separators=";,")
+    position = find(table.header, *headings)
+    if position is None:
+        # R and pandas write row numbers under a blank heading.
+        position = int(len(table.header) > 1 and not table.header[0] and is_heading(table.header[1]))
+        if isinstance(table, TextTable) and table.header[position] and not is_heading(table.header[position]):
+            table.treat_header_as_row()
+    table.least_width = 1
+    names = pl.concat(clean_columns(table, {"name": position}))["name"]
+    return names.drop_nulls().unique(maintain_order=True).to_list()

@@ -1,0 +1,108 @@
+"""Mutation matrices, either way round, as an AnnData of samples × genes."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import polars as pl
+from anndata import AnnData
+from scipy import sparse
+
+from ..account import Account
+from ..errors import InputError
+from ..options.reading import MutationOptions
+from .cells import clean
+from .grids import Grid, as_csr, real_samples
+from .labels import genes_are_second, usable_genes
+from .samples import annotation
+from .tables import as_text, typed
+
+
+def from_grid(grid: Grid, options: MutationOptions, account: Account) -> AnnData:
+    if grid.has_genes_in_columns(options.genes_in):
+        obs = annotation({column.name: typed(column) for column in grid.side.get_columns()[1:]}, len(grid.rows))
+        return _checked(grid.name, grid.values, grid.rows, grid.columns, account, obs)
+    return _checked(grid.name, grid.values.T, grid.columns, grid.rows, account)
+
+
+def from_anndata(adata: AnnData, options: MutationOptions, account: Account) -> AnnData:
+    """A checked copy. What `read_maf` stored is kept, for the samples and genes that are still there."""
+    if adata.X is None:
+        raise InputError("The AnnData has no X. Put the mutations there, as samples × genes.")
+    samples, genes = clean(as_text(adata.obs_names)), clean(as_text(adata.var_names))
+    if options.genes_in == "rows" if options.genes_in else genes_are_second(genes, samples):
+        return _checked("The AnnData", as_csr(adata.X).T, genes, samples, account, adata.var)
+    silent = as_csr(adata.layers["silent"]) if "silent" in adata.layers else None
+    counted = Account()
+    result = _checked("The AnnData", as_csr(adata.X), samples, genes, counted, adata.obs, silent)
+    result.uns.update({name: adata.uns[name] for name in ("mutations", "panels") if name in adata.uns})
+    stored = adata.uns.get("account")
+    if not isinstance(stored, pd.DataFrame) or "mutations" not in set(stored.get("input", ())):
+        account.include(counted)
+        return result
+    account.include(Account(stored))
+    for unit, size in (("samples", result.n_obs), ("genes", result.n_vars)):
+        change = size - account.used("mutations", unit)
+        account.read("mutations", unit, max(change, 0))
+        account.leave_out("mutations", unit, "removed after reading", max(-change, 0))
+    if (rows := result.uns.get("mutations")) is not None:
+        rows = result.uns["mutations"] = rows[
+            rows["sample"].isin(result.obs_names) & rows["gene"].isin(result.var_names)
+        ]
+        gone = max(account.used("mutations", "rows") - len(rows), 0)
+        account.leave_out("mutations", "rows", "removed after reading", gone)
+    return result
+
+
+def _checked(
+    name: str,
+    values: Any,
+    samples: pl.Series,
+    genes: pl.Series,
+    account: Account,
+    obs: pd.DataFrame | None = None,
+    silent: Any = None,
+) -> AnnData:
+    rows = np.flatnonzero(real_samples(samples, name, account, "mutations"))
+    rows = rows[samples.gather(rows).arg_sort().to_numpy()]
+    account.read("mutations", "genes", len(genes))
+    columns = np.flatnonzero(usable_genes(genes, account, "mutations", "genes"))
+    samples, genes = samples.gather(rows), genes.gather(columns)
+    distinct = genes.unique().sort()
+    repeated = genes.filter(genes.is_duplicated()).unique().sort()
+    account.leave_out("mutations", "genes", "repeated; the larger value is used", len(genes) - len(distinct), repeated)
+    places = distinct.search_sorted(genes).to_numpy()
+
+    def arranged(matrix: Any) -> sparse.csr_matrix:
+        matrix = sparse.csr_matrix(matrix)[rows][:, columns]
+        matrix.sum_duplicates()
+        cells = matrix.tocoo()
+        _check_values(name, cells, samples, genes)
+        entries = pl.DataFrame({"row": cells.row, "column": places[cells.col], "value": cells.data})
+        if len(repeated):
+            entries = entries.group_by("row", "column").max()
+        row, column, value = (each.to_numpy() for each in entries.filter(pl.col("value") > 0))
+        return sparse.csr_matrix((value, (row, column)), shape=(len(rows), len(distinct)))
+
+    obs = pd.DataFrame(index=rows) if obs is None else obs.iloc[rows]
+    return AnnData(
+        arranged(values),
+        obs.set_axis(pd.Index(samples.to_list(), dtype=object)),
+        pd.DataFrame(index=pd.Index(distinct.to_list(), dtype=object)),
+        layers={} if silent is None else {"silent": arranged(silent)},
+    )
+
+
+def _check_values(name: str, cells: sparse.coo_matrix, samples: pl.Series, genes: pl.Series) -> None:
+    faults = {
+        "missing": (np.isnan(cells.data), "Write 0 for no mutation, and declare unsequenced genes with `panels`."),
+        "infinite": (np.isinf(cells.data), "Write 0 for no mutation, and 1 or a count for a mutation."),
+        "negative": (cells.data < 0, "A mutation matrix holds 0, 1 or counts, not expression or copy number."),
+    }
+    for fault, (found, remedy) in faults.items():
+        if found.any():
+            at = found.argmax()
+            raise InputError(
+                f"{name} has {fault} values ({found.sum():,}), such as for gene {genes[int(cells.col[at])]} in sample "
+                f"{samples[int(cells.row[at])]}. {remedy}"
+            )
