@@ -1,75 +1,107 @@
 """COCA from input to result."""
 
+import numbers
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse, special
+from anndata import AnnData
+from threadpoolctl import threadpool_limits
 
 from .account import Account
-from .fdr import benjamini_hochberg
-from .genes.names import match
+from .bridge import from_r
+from .coordination import tables
+from .coordination.engine import rank_sets
+from .coordination.known_genes import find_known
+from .coordination.methods import describe_run
+from .coordination.preparation import prepare
+from .errors import InputError, examples
+from .genes.go import go_sets, names_go_sets
 from .io.expression import read_expression
 from .io.gene_sets import read_gene_sets
+from .io.samples import read_conditions
 from .options.base import describe, takes
 from .options.coca import CocaOptions
 from .results import CocaResult, run_record
 from .results.coca import best_first
 
+PROFILED_SETS = 10
+
 
 @takes(CocaOptions)
 def coca(expression: Any, gene_sets: Any, *, rng: Any = 0, **options: Any) -> CocaResult:
-    """Rank every gene by its part in each gene set.
+    """Rank every gene by its part in each gene set, and say how far to trust each ranking.
 
     Parameters
     ----------
+    expression
+        A file, a DataFrame of genes × samples, an AnnData (dense, sparse, backed or Dask), or an R container.
+    gene_sets
+        The known genes: a list, a dict of lists, a long table or a GMT file. Or built-in human GO processes:
+        a name such as "muscle contraction", one or more ids such as "GO:0006936", or "GO" for all.
+    rng
+        The seed: a whole number, a NumPy Generator to draw it from, or None for a fresh one.
     {options}
+
+    Returns
+    -------
+    The tables `genes`, `sets` and `samples`, with an account of what was left out.
     """
-    chosen = CocaOptions.parse(options)
-    adata = read_expression(expression, chosen)
+    chosen, seed = CocaOptions.parse(options), _seed(rng)
+    adata = read_expression(from_r(expression, "expression"), chosen)
     account = Account(adata.uns.get("account"))
-    given = read_gene_sets(gene_sets, account)
-    values = np.array(adata.X.toarray() if sparse.issparse(adata.X) else adata.X, dtype=float).T
-    values = np.nan_to_num(values - np.nanmean(values, axis=1, keepdims=True))
-    varies = values.any(axis=1)
-    names, values = adata.var_names.to_numpy()[varies], values[varies]
-    values /= values.std(axis=1, keepdims=True)
-    covariance = values.T @ values / len(values) + np.eye(adata.n_obs)
-    genes, sets, samples = [], [], []
-    for name, members in given.items():
-        known = np.setdiff1d(match(members, names), [-1])
-        row = {"gene_set": name, "n_known": len(members), "n_found": len(known), "auc": np.nan, "pvalue": np.nan}
-        if len(known) < chosen.min_genes:
-            sets.append(row | {"model": "", "skipped": f"fewer than {chosen.min_genes} genes in the data"})
-            continue
-        activity = values[known].mean(axis=0)
-        weight = np.linalg.solve(covariance, activity)
-        score = values @ weight
-        own = np.einsum("ij,ji->i", values[known], np.linalg.solve(covariance, values[known].T)) / len(known)
-        auc = np.searchsorted(np.sort(score), score[known] - own).mean() / len(score)
-        pvalue = special.ndtr((0.5 - auc) * np.sqrt(6 * len(known)))
-        sets.append(row | {"auc": auc, "pvalue": pvalue, "model": "signed", "skipped": ""})
-        order = np.lexsort((names, -score))[: None if chosen.top == "all" else chosen.top]
-        columns = {"gene_set": name, "gene": names[order], "rank": np.arange(len(order)) + 1, "score": score[order]}
-        columns |= {"participation": score[order], "standard_error": np.nan, "known": np.isin(order, known)}
-        genes.append(pd.DataFrame(columns))
-        samples.append(
-            pd.DataFrame({"gene_set": name, "sample": adata.obs_names, "weight": weight, "activity": activity})
-        )
-    table, ranking = pd.DataFrame(sets), pd.concat(genes, ignore_index=True)
-    tested = table["pvalue"].dropna()
-    table.insert(5, "qvalue", pd.Series(benjamini_hochberg(tested.to_numpy()), tested.index))
-    table.insert(6, "significant", table["qvalue"] < chosen.q_threshold)
-    leading = ranking[ranking["gene_set"].isin(best_first(table)["gene_set"][:10]) & (ranking["rank"] <= 30)]
-    shown = np.isin(names, leading["gene"])
-    profiles = pd.DataFrame(values[shown], pd.Index(names[shown], name="gene"), adata.obs_names.rename("sample"))
+    sets = from_r(gene_sets, "gene_sets")
+    uses_go = names_go_sets(sets)
+    sets = read_gene_sets(go_sets(sets) if uses_go else sets, account)
+    conditions = None if chosen.conditions is None else _two_conditions(chosen.conditions, adata)
+
+    # BLAS rounds differently with each number of threads. Ours are joblib's.
+    with threadpool_limits(1, "blas"):
+        data = prepare(adata, chosen, account, conditions)
+        known = find_known(sets, data.genes, adata.var_names.to_numpy(), chosen.min_genes, account)
+        rankings, pvalues = rank_sets(data, known.positions, chosen, seed)
+
+    summary = tables.sets_table(known.table, rankings, pvalues, chosen.q_threshold)
+    names = summary.loc[summary["skipped"] == "", "gene_set"].tolist()
+    by_name = dict(zip(names, rankings, strict=True))
+    best = [by_name[name] for name in best_first(summary)["gene_set"].head(PROFILED_SETS)]
     inputs = {"expression": describe(expression), "gene_sets": describe(gene_sets)}
     return CocaResult(
-        genes=ranking,
-        sets=table,
-        samples=pd.concat(samples, ignore_index=True),
-        profiles=profiles.melt(ignore_index=False).reset_index(),
-        clinical=adata.obs.rename_axis("sample").reset_index(),
+        genes=tables.genes_table(names, rankings, data.genes),
+        sets=summary,
+        samples=tables.samples_table(names, rankings, data),
+        profiles=tables.profiles_table(best, data, chosen.center),
+        clinical=_clinical(adata, np.sort(data.blocks.rows)),
         account=account.table(),
-        run=run_record("coca", chosen, inputs=inputs, seed=rng, n_genes=len(names), n_samples=adata.n_obs),
+        run=run_record("coca", chosen, inputs=inputs, seed=seed, **describe_run(data, chosen, uses_go)),
     )
+
+
+def _seed(rng: Any) -> int:
+    if rng is None or isinstance(rng, np.random.Generator):
+        return int(np.random.default_rng(rng).integers(2**31))
+    if isinstance(rng, bool) or not isinstance(rng, numbers.Real) or not float(rng).is_integer() or rng < 0:
+        raise InputError(f"The seed must be a whole number of at least 0, not {rng!r}.")
+    return int(rng)  # type: ignore[call-overload]
+
+
+def _two_conditions(source: Any, adata: AnnData) -> pd.Series:
+    """A categorical, whose first category is the reference: the user's if they are categorical, else by name."""
+    if isinstance(source, str) and source in adata.obs:
+        labels = adata.obs[source]
+    else:
+        labels = read_conditions(from_r(source, "table"), adata.obs_names.tolist())
+    labels = labels.astype("category").cat.remove_unused_categories()
+    found = labels.cat.categories
+    if len(found) != 2:
+        listed = f" ({examples(found)})" if len(found) else ""
+        raise InputError(
+            f"`conditions` must give exactly two conditions, and gives {len(found)}{listed} for the samples "
+            f"{examples(adata.obs_names, 3)}. Name the samples alike, and leave out or blank the other conditions."
+        )
+    return labels
+
+
+def _clinical(adata: AnnData, rows: np.ndarray) -> pd.DataFrame:
+    annotation = adata.obs.iloc[rows].rename(columns={"sample": "sample_annotation"})
+    return annotation.rename_axis("sample").reset_index()

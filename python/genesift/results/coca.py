@@ -18,11 +18,11 @@ class CocaResult(Result):
     genes
         Each set's first genes, best first: gene_set, gene, rank, score, participation, standard_error, known.
         Genes rank by score. The participation is a gene's signed loading on the set's direction over samples.
-        With two conditions it is participation_first less participation_second, two further columns.
+        With two conditions it is participation_second less participation_first, two further columns.
     sets
         One row per set, in the order given: gene_set, n_known, n_found, auc, pvalue, qvalue, significant, model,
-        and skipped, which is empty or the reason why the set was not ranked. The paper preset has no test, and
-        leaves auc, pvalue and qvalue missing.
+        and skipped, which is empty or the reason why the set was not ranked. The auc is cross-validated, and
+        the p-value says whether the known genes are more coordinated than random genes of their levels.
     samples
         gene_set, sample, weight, activity, and with two conditions the condition. The weights are the filter that
         gives the participation; the activity is the known genes' shared profile.
@@ -55,9 +55,7 @@ class CocaResult(Result):
         end = f" {n_skipped:,} more could not be ranked." if n_skipped else ""
         first = ranked.iloc[0]
         subject = first["gene_set"] if len(ranked) == 1 else f"{len(ranked):,} gene sets"
-        if pd.isna(first["pvalue"]):
-            finding = ""
-        elif len(ranked) > 1:
+        if len(ranked) > 1:
             threshold = self.run["parameters"]["q_threshold"]
             finding = f", {ranked['significant'].sum():,} of them coordinated at q < {threshold:g}"
         else:
@@ -73,7 +71,7 @@ class CocaResult(Result):
         if len(ranked) == 1:
             return new[["rank", "gene", "score", "participation", "known"]].head(_SHOWN)
         leading = [" ".join(new.loc[new["gene_set"] == name, "gene"].head(4)) for name in ranked["gene_set"]]
-        table = ranked[["gene_set", "n_found", "auc", "qvalue"]].dropna(axis="columns", how="all")
+        table = ranked[["gene_set", "n_found", "auc", "qvalue"]]
         return table.assign(gene_set=[name[:50] for name in table["gene_set"]], top_genes=leading)
 
 

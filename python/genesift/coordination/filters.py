@@ -1,0 +1,72 @@
+"""Linear filters over samples: the model that both presets share."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+N_AXES = 64
+POWER_STEPS = 8
+SIGN_STEPS = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Filter:
+    """A gene's participation is its profile, of length 1 if `scaled`, times `weights`.
+
+    Its standard error is the norm of `deviations` times the profile. `activity` is the known genes' shared profile.
+    """
+
+    weights: np.ndarray
+    deviations: np.ndarray
+    activity: np.ndarray
+    scaled: bool
+
+    def times(self, factor: float) -> "Filter":
+        return Filter(
+            self.weights * factor, self.deviations * factor, self.activity * float(np.sign(factor)), self.scaled
+        )
+
+
+@dataclass(frozen=True, eq=False)
+class Whitened:
+    """`genes` is the profiles times `axes`: the product of two rows is x·(C + αI)⁻¹·y, along C's leading axes."""
+
+    genes: np.ndarray
+    axes: np.ndarray
+
+
+def whiten(profiles: np.ndarray, ridge: float, most_axes: int | None = N_AXES) -> Whitened:
+    """α is `ridge` times the mean variance along the axes kept."""
+    variances, axes = np.linalg.eigh((profiles.T @ profiles).astype(float) / len(profiles))
+    kept = np.flatnonzero(variances > 1e-6 * variances[-1])[::-1][:most_axes]
+    axes = (axes[:, kept] / np.sqrt(variances[kept] + ridge * variances[kept].mean())).astype(np.float32)
+    return Whitened(profiles @ axes, axes)
+
+
+def unit_rows(rows: np.ndarray) -> np.ndarray:
+    return rows / np.maximum(np.sqrt(np.einsum("...i,...i->...", rows, rows)), 1e-30)[..., None]
+
+
+def aligned_signs(known: np.ndarray, masks: np.ndarray) -> np.ndarray:
+    """For each mask over the known genes, the signs that turn its genes along their leading direction, else 0."""
+    directions = known[np.argmax(masks * np.einsum("ij,ij->i", known, known), axis=1)]
+    # With a total variance of 1, the few steps neither overflow nor vanish.
+    known = known / max(float(np.linalg.norm(known)), 1e-30)
+    for _ in range(POWER_STEPS):
+        directions = (directions @ known.T * masks) @ known
+    for _ in range(SIGN_STEPS):
+        directions = np.sign(directions @ known.T * masks) @ known
+    return np.sign(directions @ known.T * masks)
+
+
+def ridge_filter(profiles: np.ndarray, space: Whitened, known: np.ndarray, *, signed: bool, scaled: bool) -> Filter:
+    """w = (C + αI)⁻¹ · the known genes' mean, each first turned along their leading direction unless `signed`."""
+    count = len(known)
+    signs = np.ones(count, np.float32)
+    if not signed:
+        signs = aligned_signs(space.genes[known], signs[None])[0]
+        signs *= 1 if signs.sum() >= 0 else -1
+    each = signs[:, None] * space.genes[known] @ space.axes.T
+    weights = each.mean(axis=0)
+    found = Filter(weights, (each - weights) / (count * (count - 1)) ** 0.5, signs @ profiles[known] / count, scaled)
+    return found.times(1 / max(float(np.linalg.norm(weights)), 1e-30))
