@@ -154,6 +154,14 @@ def test_tracks_pool_rare_groups_and_know_missing_values():
     assert "site" not in row_names(pl.oncoplot(result))
 
 
+def test_groups_keep_their_natural_order_and_clusters_are_not_amounts():
+    result = members_result()
+    result.clinical["day"] = ["day 10", "day 2", None] * 8
+    result.clinical["cluster"] = pd.Categorical([str(number) for number in range(8)] * 3)
+    for by, names in {"day": ["day 2", "day 10"], "cluster": list("01234567")}.items():
+        assert [label.get_text() for label in pl.direction(result, by=by).axes[0].get_xticklabels()] == names
+
+
 def test_genes_that_are_not_significant_are_not_passed_off_as_drivers():
     result = drivers_result(n_drivers=0)
     assert pl.oncoplot(result).axes[0].get_title("left").startswith("No gene at q < 0.05")

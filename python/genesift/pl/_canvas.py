@@ -42,7 +42,7 @@ def prepared_axes(ax: Axes | None, width: float, height: float) -> Axes:
 
 
 def finish(ax: Axes, title: str, xlabel: str = "", ylabel: str = "") -> Figure:
-    ax.set_title(title, loc="left", fontsize=LARGE, **LITERAL)
+    ax.set_title(title, loc="left", y=1, fontsize=LARGE, **LITERAL)
     ax.set_xlabel(xlabel, fontsize=NORMAL, **LITERAL)
     ax.set_ylabel(ylabel, fontsize=NORMAL, **LITERAL)
     # A subfigure's `figure` is the one that can be saved.

@@ -13,7 +13,7 @@ from ..results import CocaResult
 from ..results.stored import as_result
 from ._canvas import LITERAL, SMALL, WIDE, finish, hide_frame, mark, name_ticks, prepared_axes, shorten
 from ._colours import BLUE, GREY, INK, ORANGE
-from ._select import annotation, annotation_column, checked_count, chosen_set
+from ._select import MOST_GROUPS, annotation, annotation_column, checked_count, chosen_set
 from ._tracks import (
     Track,
     annotation_tracks,
@@ -30,7 +30,6 @@ if TYPE_CHECKING:
 
 _QUANTITIES = {"weight": "Weight in the direction", "activity": "Activity of the known genes"}
 _MOST_NAMED_SAMPLES = 45
-_MOST_GROUPS = 30
 _COLOUR_LIMIT = 2.5
 
 
@@ -81,7 +80,7 @@ def direction(
     elif pd.api.types.is_float_dtype(places := annotation_column(table, by, "by")):
         x, names = places.to_numpy(), []
     else:
-        codes, names = levels(places, _MOST_GROUPS)
+        codes, names = levels(places, MOST_GROUPS)
         x = np.where(codes < 0, np.nan, codes + 1.0)
     names = [shorten(each, 20) for each in names]
     drop = _tick_depth(names)
@@ -133,7 +132,7 @@ def heatmap(
         A column of the samples' annotation to order them by. By default the condition, if any. Ties are ordered
         by the known genes' activity.
     tracks
-        Columns of the annotation to show as strips. By default `by`, or else up to three; an empty list for none.
+        Columns of the annotation to show as strips. By default `by` and the condition, or else up to three.
     key
         Where the AnnData holds the result.
     ax
@@ -156,7 +155,9 @@ def heatmap(
     spread = values.std(axis=1)
     standard = values.sub(values.mean(axis=1), axis=0).div(spread.mask(spread == 0, 1), axis=0)
 
-    strips = annotation_tracks(table, by if tracks is None else tracks)
+    if tracks is None and by is not None:
+        tracks = [by, "condition"] if "condition" in samples else [by]
+    strips = annotation_tracks(table, tracks)
     known = genes["known"].to_numpy(dtype=bool)
     keys = [Track("Gene", known, [(mark(ORANGE, "D"), "Known"), (mark(BLUE), "Candidate")]), *strips]
     n_genes, n_samples = standard.shape

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+from natsort import natsorted
 
 from ..errors import InputError, examples
 from ..results import CocaResult, McgfinderResult
 
+MOST_GROUPS = 30
 _FALLBACK_GENES = 10
 
 
@@ -19,7 +21,7 @@ def checked_count(name: str, value: int, least: int = 1) -> int:
 
 
 def as_names(names: str | Iterable[str]) -> list[str]:
-    return [names] if isinstance(names, str) else list(dict.fromkeys(names))
+    return [names] if isinstance(names, str) or not isinstance(names, Iterable) else list(dict.fromkeys(names))
 
 
 def threshold_text(result: McgfinderResult | CocaResult) -> str:
@@ -69,13 +71,16 @@ def annotation(clinical: pd.DataFrame, samples: pd.Series) -> pd.DataFrame:
 
 
 def annotation_column(table: pd.DataFrame, name: str, option: str) -> pd.Series:
-    """A column as numbers where it holds only numbers, with blank and infinite values missing."""
+    """A column as floats where it holds only numbers, or else as ordered groups. Blank and infinite are missing."""
     if name not in table:
         remedy = f"Choose `{option}` among: {examples(table, 20)}." if table.shape[1] else "They have none."
         raise InputError(f"The samples have no annotation named {name}. {remedy}")
-    values = table[name].mask(table[name].isin([""]))
-    if isinstance(values.dtype, pd.CategoricalDtype) and values.cat.ordered:
+    values = table[name].mask(table[name].astype(str) == "")
+    # Numbered clusters are groups, not amounts.
+    if isinstance(values.dtype, pd.CategoricalDtype) and (values.cat.ordered or values.nunique() <= MOST_GROUPS):
         return values
     text = values.astype(str).mask(values.isna())
     parsed = pd.to_numeric(text, errors="coerce").astype(float)
-    return parsed.where(np.isfinite(parsed)) if parsed.count() == text.count() else text
+    if parsed.count() == text.count():
+        return parsed.where(np.isfinite(parsed))
+    return text.astype(pd.CategoricalDtype(natsorted(text.dropna().unique())))

@@ -3,6 +3,7 @@
 import base64
 import io
 import os
+import threading
 import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,9 @@ from typing import TYPE_CHECKING, Any
 import jinja2
 import matplotlib
 import pandas as pd
+from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from ..io.output import write_file
 from ..results import CocaResult, McgfinderResult, Result
@@ -29,6 +32,8 @@ _TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+# matplotlib's settings are global: reports in two threads would restore each other's.
+_DRAWING = threading.Lock()
 
 
 def write_report(data: "Result | AnnData", path: str | os.PathLike[str], *, key: str | None = None) -> Path:
@@ -44,7 +49,7 @@ def write_report(data: "Result | AnnData", path: str | os.PathLike[str], *, key:
         Where the AnnData holds the result.
     """
     write_file(path, render(as_result(data, Result, key)))
-    return Path(path)
+    return Path(path).expanduser()
 
 
 def render(result: Result) -> str:
@@ -53,7 +58,7 @@ def render(result: Result) -> str:
         content = _mcgfinder.content(result)
     else:
         content = _coca.content(as_result(result, CocaResult))
-    with matplotlib.rc_context(), warnings.catch_warnings():
+    with _DRAWING, matplotlib.rc_context(), warnings.catch_warnings():
         matplotlib.rcdefaults()
         # The browser sets the text, so it stays editable and can use letters that matplotlib's font lacks.
         matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "genesift"})
@@ -72,6 +77,10 @@ def render(result: Result) -> str:
 
 
 def _image(figure: Figure) -> dict[str, Any]:
+    # Left to savefig, the layout would cost a whole extra drawing.
+    FigureCanvasSVG(figure)
+    ConstrainedLayoutEngine().execute(figure)
+    figure.set_layout_engine(None)
     svg = io.BytesIO()
     figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
     width, height = figure.get_size_inches()
