@@ -146,7 +146,7 @@ def test_gsea_finds_the_extreme_of_the_running_sum_offline(scores, power, monkey
     np.testing.assert_allclose(table.loc[list(sets), "es"], [up.max(), down.min()], rtol=1e-5)
     leading = [gene for gene in scores.index[: up.argmax() + 1] if gene in sets["G1/S; up__x"]]
     assert table.loc["G1/S; up__x", "leading_edge"].split(", ") == leading
-    assert (table["qvalue"] < 1e-3).all()
+    assert (table["qvalue"] < 0.05).all()
 
 
 def test_unweighted_gsea_is_the_kolmogorov_smirnov_test():

@@ -13,10 +13,12 @@ from ..errors import GenesiftError, GenesiftWarning
 from .coca import coca
 from .common import with_flags
 from .demo import demo
+from .evaluate import evaluate
+from .join import join
 from .mcgfinder import mcgfinder
 
 
-@click.group(commands=[mcgfinder, coca, demo], context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(commands=[mcgfinder, coca, join, evaluate, demo], context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__, prog_name="genesift")
 def genesift() -> None:
     """Find cancer driver genes (mcgfinder) and pathway members (coca)."""

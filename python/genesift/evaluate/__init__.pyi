@@ -12,6 +12,11 @@ from .driver_baselines import kernel_diffusion as kernel_diffusion
 from .driver_baselines import mutation_frequency as mutation_frequency
 from .enrichment import fisher as fisher
 from .enrichment import over_representation as over_representation
+from .expression_baselines import fold_change as fold_change
+from .expression_baselines import pca_correlation as pca_correlation
+from .expression_baselines import sam as sam
+from .expression_baselines import time_course as time_course
+from .expression_baselines import variance as variance
 from .overlaps import overlap as overlap
 from .overlaps import shared_genes as shared_genes
 from .preranked import gsea as gsea

@@ -1,7 +1,6 @@
 """The columns of other tools' tables: which holds the genes, and which orders them."""
 
 import os
-import re
 from collections.abc import Mapping, Set
 from typing import Any
 
@@ -10,6 +9,7 @@ import pandas as pd
 
 from ..bridge import from_r
 from ..errors import InputError, examples
+from ..io.cells import is_heading, key
 from ..io.tables import read_table
 
 # In lower case and without punctuation, the likeliest first.
@@ -24,11 +24,11 @@ FLAGS = {"true": True, "t": True, "1": True, "false": False, "f": False, "0": Fa
 
 
 def is_named(column: Any, *kinds: tuple[str, ...]) -> bool:
-    return any(_plain(column) in kind for kind in kinds)
+    return any(key(column) in kind for kind in kinds)
 
 
 def find_column(table: pd.DataFrame, *kinds: tuple[str, ...]) -> Any:
-    columns = {_plain(column): column for column in reversed(table.columns)}
+    columns = {key(column): column for column in reversed(table.columns)}
     return next((columns[name] for kind in kinds for name in kind if name in columns), None)
 
 
@@ -84,10 +84,6 @@ def as_flags(table: pd.DataFrame, column: Any) -> np.ndarray | None:
     return None if flags.isna().any() else flags.to_numpy(dtype=bool)
 
 
-def _plain(column: Any) -> str:
-    return re.sub(r"[^a-z0-9]", "", str(column).lower())
-
-
 def _holds_scores(series: pd.Series) -> bool:
     """A Series of whole numbers by row number holds Entrez ids."""
     is_numeric = pd.api.types.is_numeric_dtype(series) and not is_named(series.name, GENE)
@@ -101,7 +97,7 @@ def _is_row_number(index: pd.Index) -> bool:
 def _with_first_row(table: pd.DataFrame) -> pd.DataFrame:
     """A list of genes, or GSEA's .rnk file of genes and scores, has no header: its first row is data."""
     first, *others = table.columns
-    if find_column(table, GENE) is not None or len(others) > 1 or re.fullmatch(r"|x|Unnamed: 0", str(first)):
+    if find_column(table, GENE) is not None or len(others) > 1 or not first or is_heading(first):
         return table
     if not others:
         return pd.DataFrame({"gene": [first, *table[first]]})

@@ -23,7 +23,7 @@ from ..io.networks import read_network
 from ..options.base import takes
 from ..options.evaluate import DiffusionOptions, HeatOptions, KernelOptions
 from ..options.reading import MutationOptions
-from .scores import ranked, with_r_tables
+from .scores import ranked
 
 logger = logging.getLogger("genesift")
 
@@ -42,7 +42,7 @@ def mutation_frequency(mutations: Any, **options: Any) -> pd.DataFrame:
     -------
     gene, rank, score, n_mutated. Tied genes share a rank.
     """
-    return ranked(_frequencies(mutations, MutationOptions.parse(with_r_tables(options))))
+    return ranked(_frequencies(mutations, MutationOptions.parse(options).converted(from_r)))
 
 
 @takes(HeatOptions)
@@ -61,7 +61,7 @@ def heat_diffusion(mutations: Any, **options: Any) -> pd.DataFrame:
     -------
     gene, rank, score, n_mutated, for the genes of the data and the network. A gene without neighbours keeps f.
     """
-    chosen = HeatOptions.parse(with_r_tables(options))
+    chosen = HeatOptions.parse(options).converted(from_r)
     return _diffused(mutations, chosen, lambda adjacency, heat: insulated_heat(adjacency, heat, chosen.restart))
 
 
@@ -81,7 +81,7 @@ def kernel_diffusion(mutations: Any, **options: Any) -> pd.DataFrame:
     -------
     gene, rank, score, n_mutated, for the genes of the data and the network. A gene without neighbours keeps f.
     """
-    chosen = KernelOptions.parse(with_r_tables(options))
+    chosen = KernelOptions.parse(options).converted(from_r)
     return _diffused(mutations, chosen, lambda adjacency, heat: kernel_heat(adjacency, heat, chosen.diffusion))
 
 

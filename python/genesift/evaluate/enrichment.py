@@ -10,6 +10,7 @@ from ..account import Account
 from ..bridge import from_r
 from ..errors import InputError, examples
 from ..fdr import benjamini_hochberg
+from ..genes.go import go_sets, names_go_sets
 from ..genes.names import current_symbols
 from ..io.gene_sets import read_gene_sets
 from ..options.base import takes
@@ -55,7 +56,7 @@ def over_representation(rankings: Any, gene_sets: Any, **options: Any) -> pd.Dat
     rankings
         A list of genes, a Series of scores, a table, a file or a result; or several, in a dict by name.
     gene_sets
-        A GMT file, a dict of lists, or a table of sets and genes.
+        A GMT file, a dict of lists, a table of sets and genes, or "GO" for the built-in human processes.
     {options}
 
     Returns
@@ -81,8 +82,13 @@ def upper_tail(n_shared: Any, n_genes: Any, n_first: Any, n_second: Any) -> np.n
     return hypergeom.sf(n_shared - 1, n_genes, n_first, n_second)
 
 
+def read_sets(source: Any, account: Account) -> dict[str, list[str]]:
+    sets = from_r(source, "gene_sets")
+    return read_gene_sets(go_sets(sets) if names_go_sets(sets) else sets, account)
+
+
 def read_symbol_sets(source: Any) -> dict[str, list[str]]:
-    sets = read_gene_sets(from_r(source, "gene_sets"), Account())
+    sets = read_sets(source, Account())
     names = list({gene for genes in sets.values() for gene in genes})
     symbol = dict(zip(names, current_symbols(names), strict=True))
     return {name: [symbol[gene] for gene in genes] for name, genes in sets.items()}

@@ -30,7 +30,7 @@ def gsea(rankings: Any, gene_sets: Any, *, rng: Any = 0, **options: Any) -> pd.D
     rankings
         A list of genes, a Series of scores, a table, a file or a result; or several, in a dict by name.
     gene_sets
-        A GMT file, a dict of lists, or a table of sets and genes.
+        A GMT file, a dict of lists, a table of sets and genes, or "GO" for the built-in human processes.
     rng
         The seed of the random sets, and of the order of tied genes.
     {options}

@@ -102,7 +102,7 @@ def as_any_result(source: Any) -> Result | None:
     if isinstance(source, Result):
         return source
     if isinstance(source, str | os.PathLike) and (Path(source).is_dir() or Path(source).suffix == ".h5ad"):
-        from ..io.output import read_result
+        from .._files import read_result
 
         return read_result(source)
     if hasattr(source, "uns"):

@@ -1,22 +1,18 @@
-"""What the simple rivals share: data options in, a ranking out."""
+"""A simple rival's scores as a ranking."""
 
-from typing import Any
-
+import numpy as np
 import pandas as pd
 
-from ..bridge import from_r
-
 # Equal scores that were summed in another order must still tie.
-SIGNIFICANT_DIGITS = 12
+COMPARED_BITS = 40
 
 
-def ranked(genes: pd.DataFrame) -> pd.DataFrame:
-    """Sort by score, largest first, and add a rank that tied genes share. Genes without a score come last."""
-    rounded = genes["score"].map(lambda score: float(f"{score:.{SIGNIFICANT_DIGITS}g}"))
-    rank = rounded.rank(method="min", ascending=False, na_option="bottom").to_numpy(dtype="int64")
-    table = genes.assign(rank=rank).sort_values(["rank", "gene"], ignore_index=True)
-    return table[["gene", "rank", *genes.columns.drop("gene")]]
-
-
-def with_r_tables(options: dict[str, Any]) -> dict[str, Any]:
-    return {name: from_r(value, "table") for name, value in options.items()}
+def ranked(genes: pd.DataFrame, then: str = "score") -> pd.DataFrame:
+    """Sort by score and by `then`, largest first, and add a rank that tied genes share. Missing scores come last."""
+    mantissa, exponent = np.frexp(genes[["score", then]].fillna(-np.inf).to_numpy())
+    keys = -np.ldexp(np.rint(np.ldexp(mantissa, COMPARED_BITS)), exponent - COMPARED_BITS)
+    order = np.lexsort((genes["gene"].to_numpy(dtype=str), keys[:, 1], keys[:, 0]))
+    starts_tie = np.r_[True, (keys[order][1:] != keys[order][:-1]).any(axis=1)]
+    table = genes.iloc[order].reset_index(drop=True)
+    table.insert(1, "rank", np.maximum.accumulate(starts_tie * np.arange(1, len(order) + 1)))
+    return table

@@ -1,11 +1,11 @@
 """Options of the evaluations and of the simple rivals."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from .base import Options, option
 from .coca import CocaOptions
-from .reading import MutationOptions, NetworkOptions
+from .reading import ExpressionOptions, MutationOptions, NetworkOptions
 
 PROTEIN_CODING = "protein-coding"
 
@@ -84,4 +84,25 @@ class HeatOptions(DiffusionOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class KernelOptions(DiffusionOptions):
-    diffusion: float = option(0.01, "How far mutations spread: beta in the kernel exp(-beta L).", low=0, high=10)
+    diffusion: float = option(0.01, "How far mutations spread: beta in the kernel exp(-beta L).", low=0, high=1)
+
+
+def _as_in_coca(name: str) -> Any:
+    default, spec = CocaOptions.specs()[name]
+    return field(default=default, metadata={"spec": spec})
+
+
+@dataclass(frozen=True, kw_only=True)
+class RivalOptions(ExpressionOptions):
+    transform: str = _as_in_coca("transform")
+    max_missing: float = _as_in_coca("max_missing")
+
+
+@dataclass(frozen=True, kw_only=True)
+class PcaOptions(RivalOptions):
+    min_genes: int = _as_in_coca("min_genes")
+
+
+@dataclass(frozen=True, kw_only=True)
+class TimeOptions(RivalOptions):
+    spline_df: int = option(3, "The spline's degrees of freedom; at most the distinct times less one are used.", low=1)

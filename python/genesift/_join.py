@@ -1,0 +1,170 @@
+"""The two methods joined: mCGfinder's drivers guide COCA, and its subgroups are COCA's conditions."""
+
+import dataclasses
+import logging
+import os
+import warnings
+from typing import Any
+
+import pandas as pd
+
+from ._barcodes import AMBIGUOUS, MATCHED, match_samples
+from ._coca import coca
+from ._files import read_result
+from .account import Account
+from .bridge import from_r
+from .errors import GenesiftWarning, InputError, examples
+from .io.expression import read_expression
+from .options.base import describe, takes
+from .options.coca import CocaOptions
+from .options.join import JoinOptions
+from .options.reading import ExpressionOptions
+from .results import CocaResult, McgfinderResult
+from .results.stored import as_result
+
+logger = logging.getLogger("genesift")
+
+FEWEST_SAMPLES = 3
+
+
+@takes(JoinOptions)
+def join(drivers: Any, expression: Any, gene_sets: Any = None, *, rng: Any = 0, **options: Any) -> CocaResult:
+    """Run COCA on what mCGfinder found.
+
+    Without `subgroup`, genes rank by how they move with the drivers, in every sample of `expression`. With it, they
+    rank by how their part differs between that subgroup and the rest, in the samples that both data types have.
+
+    Parameters
+    ----------
+    drivers
+        An mCGfinder result, its folder, or an AnnData that holds one.
+    expression
+        Anything that `genesift.coca` takes.
+    gene_sets
+        Known genes to use in place of the drivers, with `subgroup`.
+    rng
+        The seed.
+    {options}
+
+    Returns
+    -------
+    COCA's result, for the sets of `driver_sets` unless others are given. With `subgroup`, its clinical table has
+    each sample's mutation_sample and component, and its account says why a sample was not matched.
+    """
+    chosen, result = JoinOptions.parse(options).converted(from_r), _mcgfinder_result(drivers)
+    if gene_sets is not None and chosen.subgroup is None:
+        raise InputError(
+            "With `gene_sets` and no `subgroup`, nothing comes from mCGfinder. Set `subgroup`, or run COCA."
+        )
+    sets = _usable_driver_sets(result, chosen.min_genes) if gene_sets is None else gene_sets
+    given = {name: value for name, value in options.items() if name in CocaOptions.specs()}
+    source = f"an mCGfinder analysis ({result.run['preset']} preset; Xi et al. 2017)"
+    methods = [f"The known genes were the significant genes of {source}."] if gene_sets is None else []
+    if chosen.subgroup is None:
+        ranking = coca(expression, sets, rng=rng, **given)
+    else:
+        ranking = _between_subgroups(result, expression, sets, rng, chosen, given)
+        methods.append(f"The conditions were subgroups of {source}, matched to the expression samples by name.")
+    inputs = {"drivers": describe(drivers), "expression": describe(expression), "gene_sets": describe(gene_sets)}
+    run = ranking.run | {
+        "inputs": inputs,
+        "parameters": chosen.record(),
+        "mcgfinder": {key: result.run[key] for key in ("preset", "version", "inputs", "parameters")},
+        "methods": [*methods, *ranking.run.get("methods", [])],
+    }
+    return dataclasses.replace(ranking, run=run)
+
+
+def driver_sets(drivers: Any) -> dict[str, list[str]]:
+    """An mCGfinder result's significant genes as gene sets: all of them, then those significant in each subgroup."""
+    result = _mcgfinder_result(drivers)
+    genes, components = result.drivers["gene"].tolist(), result.components
+    within = components[components["qvalue"] < result.run["parameters"]["q_threshold"]]
+    sets = {"drivers": genes}
+    for number, rows in within.groupby("component"):
+        members = set(rows["gene"])
+        subset = [gene for gene in genes if gene in members]
+        if subset and subset != genes:
+            sets[f"drivers of subgroup {number}"] = subset
+    return sets
+
+
+def _mcgfinder_result(drivers: Any) -> McgfinderResult:
+    source = from_r(drivers, "table")
+    return as_result(read_result(source) if isinstance(source, str | os.PathLike) else source, McgfinderResult)
+
+
+def _usable_driver_sets(result: McgfinderResult, fewest: int) -> dict[str, list[str]]:
+    if len(result.drivers) < fewest:
+        raise InputError(
+            f"mCGfinder found {len(result.drivers)} significant genes, and COCA needs {fewest} to guide it. "
+            "Give `gene_sets` with `subgroup`, or give COCA the leading genes of your choice."
+        )
+    return driver_sets(result)
+
+
+def _between_subgroups(
+    result: McgfinderResult, expression: Any, sets: Any, rng: Any, options: JoinOptions, given: dict[str, Any]
+) -> CocaResult:
+    adata = read_expression(from_r(expression, "expression"), options)
+    matches = match_samples(adata.obs_names, result.samples["sample"]).set_index("sample")
+    component = matches["match"].map(result.samples.set_index("sample")["component"])
+    conditions = _conditions(component, result.samples, options)
+    account = Account(adata.uns["account"]).include(_matching_account(matches["outcome"], conditions))
+
+    fitting = {name: value for name, value in given.items() if name not in ExpressionOptions.specs()}
+    ranking = coca(adata, sets, rng=rng, **fitting | {"conditions": conditions})
+    samples = ranking.clinical["sample"].astype(str)
+    clinical = ranking.clinical.assign(
+        mutation_sample=samples.map(matches["match"]).fillna(""), component=samples.map(component).astype("Int64")
+    )
+    return dataclasses.replace(ranking, clinical=clinical, account=_continued(account, ranking.account))
+
+
+def _continued(account: Account, later: pd.DataFrame) -> pd.DataFrame:
+    """COCA's account starts again from the expression that was read here, which must count once."""
+    for unit, count in later[later["input"] == "expression"].groupby("unit")["count"].sum().items():
+        account.read("expression", unit, -count)
+    return account.include(Account(later)).table()
+
+
+def _conditions(component: pd.Series, cohort: pd.DataFrame, options: JoinOptions) -> pd.Series:
+    """The reference first, so that a positive change is a larger part in the subgroup."""
+    if component.isna().all():
+        raise InputError(
+            f"No expression sample ({examples(component.index, 3)}) matches a sample of the mutations "
+            f"({examples(cohort['sample'], 3)}). Name them alike, or by TCGA barcodes of the same tumours."
+        )
+    numbers = sorted(set(cohort["component"]) - {0})
+    reference = [options.versus] if options.versus else [number for number in numbers if number != options.subgroup]
+    groups = {
+        f"subgroup {options.versus}" if options.versus else "other subgroups": component.isin(reference),
+        f"subgroup {options.subgroup}": component == options.subgroup,
+    }
+    if min(members.sum() for members in groups.values()) < FEWEST_SAMPLES:
+        sizes = ", ".join(f"{(component == number).sum()} in subgroup {number}" for number in numbers)
+        raise InputError(
+            f"Each condition needs {FEWEST_SAMPLES} samples with both mutations and expression, and there are "
+            f"{sizes}. Choose another `subgroup` or `versus`."
+        )
+    conditions = pd.Series(pd.Categorical([None] * len(component), list(groups), ordered=True), component.index)
+    for name, members in groups.items():
+        conditions[members] = name
+    return conditions
+
+
+def _matching_account(outcomes: pd.Series, conditions: pd.Series) -> Account:
+    account = Account()
+    account.read("matching to mutations", "samples", len(outcomes))
+    reasons = outcomes.mask((outcomes == MATCHED) & conditions.isna(), "in neither subgroup")
+    for reason, names in reasons[reasons != MATCHED].groupby(reasons).groups.items():
+        account.leave_out("matching to mutations", "samples", reason, len(names), names)
+    logger.info(f"Matched {(outcomes == MATCHED).sum():,} of {len(outcomes):,} expression samples to mutations.")
+    if len(unclear := outcomes.index[outcomes == AMBIGUOUS]):
+        warnings.warn(
+            f"Left out {len(unclear):,} expression samples of patients with several tumour samples that fit equally "
+            f"well: {examples(unclear)}. Keep one for each patient to use them.",
+            GenesiftWarning,
+            stacklevel=4,
+        )
+    return account

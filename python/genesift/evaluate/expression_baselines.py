@@ -1,0 +1,210 @@
+"""COCA's simple rivals. They read and prepare expression exactly as COCA does."""
+
+import logging
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+
+from .._coca import _two_conditions as two_conditions
+from ..account import Account, summarise
+from ..bridge import from_r
+from ..coordination.known_genes import find_known
+from ..coordination.parallel import pieces
+from ..coordination.preparation import Prepared, prepare
+from ..errors import InputError, examples
+from ..fdr import benjamini_hochberg
+from ..io.expression import read_expression
+from ..io.samples import read_conditions
+from ..options.base import takes
+from ..options.coca import CocaOptions
+from ..options.evaluate import PcaOptions, RivalOptions, TimeOptions
+from . import expression_statistics as statistics
+from .enrichment import read_sets
+from .scores import ranked
+
+logger = logging.getLogger("genesift")
+
+# Each pass over the data yields this many values, which are worked on in smaller blocks.
+PASS_VALUES = 100_000_000
+BLOCK_VALUES = 2_000_000
+
+
+@takes(RivalOptions)
+def variance(expression: Any, **options: Any) -> pd.DataFrame:
+    """Rank genes by their variance over the samples.
+
+    Parameters
+    ----------
+    expression
+        Anything that `genesift.coca` takes.
+    {options}
+
+    Returns
+    -------
+    gene, rank, score.
+    """
+    chosen = RivalOptions.parse(options).converted(from_r)
+    data = _prepare(_read(expression, chosen), chosen)
+    scores = np.concatenate([statistics.variance(block) for block in _gene_blocks(data)])
+    return ranked(pd.DataFrame({"gene": data.genes, "score": scores}))
+
+
+@takes(PcaOptions)
+def pca_correlation(expression: Any, gene_sets: Any, **options: Any) -> pd.DataFrame:
+    """Rank genes by their absolute correlation with the first principal component of each set's genes.
+
+    Parameters
+    ----------
+    expression, gene_sets
+        Anything that `genesift.coca` takes.
+    {options}
+
+    Returns
+    -------
+    gene_set, gene, rank, score, correlation, known.
+    """
+    chosen = PcaOptions.parse(options).converted(from_r)
+    adata, account = _read(expression, chosen), Account()
+    data = _prepare(adata, chosen)
+    known = find_known(read_sets(gene_sets, account), data.genes, adata.var_names.to_numpy(), chosen.min_genes, account)
+    _log(account)
+    patterns = np.column_stack([statistics.principal_component(data.dense(genes)) for genes in known.positions])
+    correlations = np.vstack([statistics.correlation(block, patterns) for block in _gene_blocks(data)])
+    tables = {}
+    names = known.table["gene_set"][known.table["skipped"] == ""]
+    for name, genes, values in zip(names, known.positions, correlations.T, strict=True):
+        table = pd.DataFrame({"gene": data.genes, "score": np.abs(values), "correlation": values})
+        tables[name] = ranked(table.assign(known=table.index.isin(genes)))
+    return pd.concat(tables, names=["gene_set"]).reset_index("gene_set").reset_index(drop=True)
+
+
+@takes(RivalOptions)
+def fold_change(expression: Any, conditions: Any, **options: Any) -> pd.DataFrame:
+    """Rank genes by the size of their log fold change between two conditions.
+
+    Parameters
+    ----------
+    expression
+        Anything that `genesift.coca` takes.
+    conditions
+        Each sample's condition, one of two: a file, a Series, or the name of an annotation column.
+    {options}
+
+    Returns
+    -------
+    gene, rank, score, log_fold_change: the second condition minus the first, in order of name or of category.
+    """
+    genes, (change, _) = _difference(expression, conditions, options)
+    return ranked(pd.DataFrame({"gene": genes, "score": np.abs(change), "log_fold_change": change}))
+
+
+@takes(RivalOptions)
+def sam(expression: Any, conditions: Any, **options: Any) -> pd.DataFrame:
+    """Rank genes by the size of SAM's statistic between two conditions (Tusher et al. 2001).
+
+    d = (mean₂ − mean₁) / (s + s₀), where s is the standard error of the difference, and s₀ is the quantile of s
+    that makes the spread of d depend least on s. SAM's permutation FDR is not computed.
+
+    Parameters
+    ----------
+    expression
+        Anything that `genesift.coca` takes.
+    conditions
+        Each sample's condition, one of two: a file, a Series, or the name of an annotation column.
+    {options}
+
+    Returns
+    -------
+    gene, rank, score, statistic: the second condition minus the first, in order of name or of category.
+    """
+    genes, difference = _difference(expression, conditions, options)
+    d = statistics.moderated(difference)
+    return ranked(pd.DataFrame({"gene": genes, "score": np.abs(d), "statistic": d}))
+
+
+@takes(TimeOptions)
+def time_course(expression: Any, times: Any, **options: Any) -> pd.DataFrame:
+    """Rank genes by how much better a curve over time fits them than a flat line: a baseline in the manner of EDGE.
+
+    The curve is a natural cubic spline. Unlike EDGE, which resamples, the p-value is the F test's, so it assumes
+    independent samples and normal residuals.
+
+    Parameters
+    ----------
+    expression
+        Anything that `genesift.coca` takes.
+    times
+        Each sample's time: a file, a Series, or the name of an annotation column.
+    {options}
+
+    Returns
+    -------
+    gene, rank, score (−log₁₀ p), statistic (F), pvalue, qvalue.
+    """
+    chosen = TimeOptions.parse(options).converted(from_r)
+    adata = _read(expression, chosen)
+    time = _times(times, adata)
+    data = _prepare(adata, chosen, pd.Series(pd.Categorical.from_codes(np.where(time.isna(), -1, 0), [""])))
+    time = time[data.samples]
+    df = min(chosen.spline_df, time.nunique() - 1, len(time) - 2)
+    if df < 1:
+        raise InputError(f"A time course needs two times or more, and every sample has the time {time.iloc[0]:g}.")
+    basis = statistics.natural_spline_basis(time.to_numpy(), df)
+    f, pvalues = np.hstack([statistics.spline_test(block, basis) for block in _gene_blocks(data)])
+    with np.errstate(divide="ignore"):
+        table = pd.DataFrame({"gene": data.genes, "score": -np.log10(pvalues), "statistic": f, "pvalue": pvalues})
+    # P-values underflow to 0 in large data sets, where F still tells genes apart.
+    return ranked(table.assign(qvalue=benjamini_hochberg(np.nan_to_num(pvalues, nan=1))), then="statistic")
+
+
+def _difference(expression: Any, conditions: Any, options: dict[str, Any]) -> tuple[np.ndarray, statistics.Difference]:
+    chosen = RivalOptions.parse(options).converted(from_r)
+    adata = _read(expression, chosen)
+    data = _prepare(adata, chosen, two_conditions(conditions, adata))
+    first, second = data.groups
+    logger.info(
+        f"Comparing {second.name} ({len(second.samples):,} samples) with {first.name} ({len(first.samples):,})."
+    )
+    parts = [statistics.difference(block[:, first.samples], block[:, second.samples]) for block in _gene_blocks(data)]
+    return data.genes, statistics.Difference(*np.hstack(parts))
+
+
+def _times(source: Any, adata: AnnData) -> pd.Series:
+    if isinstance(source, str) and source in adata.obs:
+        labels = adata.obs[source]
+    else:
+        labels = read_conditions(from_r(source, "table"), adata.obs_names.tolist())
+    times = pd.to_numeric(labels.astype(object), errors="coerce").astype(float)
+    if len(unread := labels[labels.notna() & ~np.isfinite(times)]):
+        raise InputError(f"`times` must be plain numbers in one unit, not {examples(unread.unique())}.")
+    return times
+
+
+def _read(expression: Any, options: RivalOptions) -> AnnData:
+    return read_expression(from_r(expression, "expression"), options)
+
+
+def _prepare(adata: AnnData, options: RivalOptions, conditions: pd.Series | None = None) -> Prepared:
+    account = Account(adata.uns["account"])
+    data = prepare(
+        adata, CocaOptions(transform=options.transform, max_missing=options.max_missing), account, conditions
+    )
+    _log(account)
+    return data
+
+
+def _log(account: Account) -> None:
+    for line in summarise(account.table()):
+        logger.info(line)
+
+
+def _gene_blocks(data: Prepared) -> Iterator[np.ndarray]:
+    """Genes × samples, a few genes at a time, so that a sparse matrix is never dense as a whole."""
+    n_samples = len(data.samples)
+    for genes in pieces(len(data.genes), PASS_VALUES // n_samples):
+        values = data.dense(genes)
+        for block in pieces(len(values), BLOCK_VALUES // n_samples + 1):
+            yield values[block].astype(float)
