@@ -28,7 +28,7 @@ def main() -> None:
     png = io.BytesIO()
     figure.savefig(png, dpi=160)
     TARGET.parent.mkdir(exist_ok=True)
-    Image.open(png).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(TARGET, optimize=True)
+    Image.open(png).convert("RGB").quantize(256).save(TARGET, optimize=True)
 
 
 if __name__ == "__main__":

@@ -79,7 +79,7 @@ def members_result(n_samples=24, n_sets=1, top=80, *, names=(), preset="default"
     genes, samples = named("GENE", top, names), named("S", n_samples, names)
     set_names = named("A process that takes a good many words to name, number ", n_sets, names[:n_sets])
     scores = 5 / np.arange(1, top + 1) ** 0.3
-    pvalues = np.geomspace(1e-9 if coordinated else 0.2, 1, n_sets) if preset == "default" else np.full(n_sets, np.nan)
+    pvalues = np.geomspace(1e-9 if coordinated else 0.2, 1, n_sets)
     sets = pd.DataFrame(
         {
             "gene_set": set_names,
@@ -99,7 +99,7 @@ def members_result(n_samples=24, n_sets=1, top=80, *, names=(), preset="default"
     facts = {"n_genes": 5000, "n_samples": n_samples, "methods": ["It ranked."]}
     if conditions:
         weights["condition"] = np.resize(conditions, n_samples)
-        ranking = ranking.assign(participation_first=scores + 1, participation_second=1.0)
+        ranking = ranking.assign(participation_first=1.0, participation_second=scores + 1)
         facts["conditions"] = list(conditions)
     profiles = pd.DataFrame({"gene": genes[:30]}).merge(weights.head(500), how="cross")
     return CocaResult(

@@ -205,6 +205,11 @@ def test_ranking_marks_the_known_genes():
     assert points(figure, "#E69F00").tolist() == [[result.genes["participation"][row], row] for row in (0, 4, 8)]
 
 
+def test_ranking_says_which_way_a_change_goes():
+    figure = pl.ranking(members_result(conditions=["normal", "tumour"]))
+    assert figure.axes[0].get_xlabel().startswith("Participation in tumour less that in normal")
+
+
 def test_direction_over_time_joins_the_means_of_each_condition():
     result = members_result(conditions=["a", "b"])
     courses = [line.get_xydata() for line in pl.direction(result, by="hours").axes[0].lines[1:]]

@@ -26,7 +26,7 @@ def test_a_large_cohorts_report_is_whole_and_small():
     assert re.findall('<section id="(.*?)"', page) == ["findings", "genes", "figures", "input", "methods"]
     assert section(page, "findings").startswith(result.headline())
     assert "GENE59 and 20 more" in section(page, "findings")
-    assert "mutations: 10,002 samples 10,000 used 2 listed twice" in section(page, "input")
+    assert "mutations: samples 10,002 10,000 used 2 listed twice" in section(page, "input")
     assert page.count("<img") == 4
     assert len(page.encode()) < 2_000_000
 
@@ -45,7 +45,7 @@ def test_thousands_of_sets_stay_small_and_each_keeps_its_first_genes():
     [
         (drivers_result, {"n_drivers": 0, "n_samples": 10}, "No gene reaches q < 0.05"),
         (members_result, {"coordinated": False}, "Do not trust the ranking"),
-        (members_result, {"preset": "paper", "conditions": ["a", "b"]}, "does not test whether a set is coordinated"),
+        (members_result, {"preset": "paper", "conditions": ["a", "b"]}, "Candidates that change most from a to b"),
     ],
 )
 def test_weak_findings_come_with_a_caution(make, case, caution):

@@ -6,7 +6,9 @@ GREY, PALE, WHITE = "#999999", "#EBEBEB", "#FFFFFF"
 
 VIVID = (BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, YELLOW, INK)
 MUTED = ("#332288", "#88CCEE", "#DDCC77", "#CC6677", "#44AA99", "#882255", "#999933", "#AA4499", "#117733")
-LIGHT = ("#77AADD", "#EE8866", "#EEDD88", "#44BB99", "#FFAABB", "#99DDFF", "#AAAA00", "#BBCC33")
+LIGHT = ("#77AADD", "#EE8866", "#EEDD88", "#44BB99", "#FFAABB", "#99DDFF", "#AAAA00", "#DDDDDD")
+# For neighbouring strips of annotation. Each starts with two colours that differ in more than red against green.
+PALETTES = (VIVID, LIGHT, VIVID[::-1], MUTED)
 RAMPS = ("Purples", "Oranges", "Greens", "Blues")
 
 

@@ -17,23 +17,30 @@ _ANGLES = np.radians([0, 180, 90, 270, 35, 325, 145, 215, 65, 295, 115, 245])
 _GAPS = np.array([1.0, 6.0, 12.0, 20.0, 30.0])
 _DIRECTIONS = np.tile(np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]), (len(_GAPS), 1))
 _DISTANCES = np.repeat(_GAPS, len(_ANGLES))
-_ALONG = np.linspace(0.2, 1, 6)[:, None]
+_ALONG = np.linspace(0.1, 1, 10)[:, None]
 
 
 class PointLabels(Artist):
     """Names the first of `points`, and keeps clear of them all. `radius` is their markers', in points.
 
     Places are chosen at each drawing, when the size of the axes is final. Earlier names choose first, and a name
-    that finds no room is left out. `lines`, as pairs of ends, are crossed as little as can be.
+    that finds no room is left out. `lines`, as pairs of ends, are crossed as little as can be. Without
+    `adjoin` each name stands off on a leader line, for points too close to tell apart.
     """
 
     zorder = 0
 
     def __init__(
-        self, ax: Axes, points: ArrayLike, names: Sequence[object], radius: ArrayLike, lines: ArrayLike = ()
+        self,
+        ax: Axes,
+        points: ArrayLike,
+        names: Sequence[object],
+        radius: ArrayLike,
+        lines: ArrayLike = (),
+        adjoin: bool = True,
     ) -> None:
         super().__init__()
-        self._ax = ax
+        self._ax, self._adjoin = ax, adjoin
         self._points = np.asarray(points, dtype=float).reshape(-1, 2)
         self._radii = np.broadcast_to(radius, len(self._points))
         ends = np.reshape(lines, (-1, 2, 2))
@@ -64,8 +71,10 @@ class PointLabels(Artist):
             inside = ((places - half >= low) & (places + half <= high)).all(axis=1)
             free = inside & (_covered(places, centres, half + halves) == 0)
             traces = point + corners[:, None] * _ALONG
-            n = len(points)
-            free &= ~_covered(traces.reshape(-1, 2), centres[n:], halves[n:]).reshape(len(places), -1).any(axis=1)
+            # A leader may cross small points and its own, but no name or point that it could be taken to lead to.
+            blocks = (halves.max(axis=1) >= radius) & (np.abs(centres - point) > halves).any(axis=1)
+            crossed = _covered(traces.reshape(-1, 2), centres[blocks], halves[blocks]).reshape(len(places), -1)
+            free &= (_GAPS[0] == _DISTANCES) | ~crossed.any(axis=1)
             text.set_visible(bool(free.any()))
             if free.any():
                 cost = _DISTANCES + np.minimum(_covered(places, on_lines, half), 50) / 11

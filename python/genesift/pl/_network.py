@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from ..results import McgfinderResult
 from ..results.stored import as_result
-from ._canvas import WIDE, finish, hide_frame, legend_below, mark, prepared_axes
+from ._canvas import WIDE, finish, hide_frame, legend_below, mark, prepared_axes, shorten
 from ._colours import WHITE, subgroup_colour
 from ._labels import PointLabels
 from ._select import leading_genes
@@ -19,8 +19,9 @@ from ._select import leading_genes
 if TYPE_CHECKING:
     from anndata import AnnData
 
-# In inches: the room for a node and its name, and the length of a link.
-_CELL = np.array([1.0, 0.3])
+# In inches.
+_ROW = 0.3
+_LETTER = 0.065
 _LINK = 0.55
 _SMALL_PART = 6
 _ROUNDS = 150
@@ -56,7 +57,9 @@ def network(
     names = pd.Index(shown["gene"])
     links = np.column_stack([names.get_indexer(result.edges[end]) for end in ("gene_a", "gene_b")])
     links = np.unique(np.sort(links[(links >= 0).all(axis=1)]), axis=0)
-    points, height = _places(len(names), links)
+    points, height = _places(
+        len(names), links, name_width=_LETTER * max((len(shorten(name)) for name in names), default=0)
+    )
 
     ax = prepared_axes(ax, WIDE, height + 0.45)
     hide_frame(ax)
@@ -76,11 +79,12 @@ def network(
     return finish(ax, f"{title}, with {len(links) or 'no'} {'link' if len(links) < 2 else 'links'} among them")
 
 
-def _places(n: int, links: np.ndarray) -> tuple[np.ndarray, float]:
+def _places(n: int, links: np.ndarray, name_width: float) -> tuple[np.ndarray, float]:
     """Each node's place in inches, and the height of them all. Connected parts fill shelves, the largest first."""
     paths = _shortest_paths(n, links)
     parts = sorted(dict.fromkeys(tuple(np.flatnonzero(row)) for row in np.isfinite(paths)), key=len, reverse=True)
     points = np.empty((n, 2))
+    cell = np.array([max(1, name_width + 0.4), _ROW])
     x = top = shelf = 0.0
     for part in map(list, parts):
         layout = _stress_layout(paths[np.ix_(part, part)]) if len(part) > 1 else np.zeros((1, 2))
@@ -88,16 +92,16 @@ def _places(n: int, links: np.ndarray) -> tuple[np.ndarray, float]:
         extent = layout.max(axis=0)
         if len(part) > _SMALL_PART:
             # Stretched to the page's shape, with room in proportion to the nodes.
-            size = np.minimum(np.array([1.5, 0.55]) * np.sqrt(len(part)), [WIDE - _CELL[0] - 0.3, 6])
+            size = np.minimum(np.array([1.5, 0.55]) * np.sqrt(len(part)), [WIDE - cell[0] - 0.3, 6])
             layout *= size / np.maximum(extent, _LINK)
             extent = layout.max(axis=0)
-        width, height = extent + _CELL + (0.2 if len(part) > 1 else 0)
+        width, height = extent + cell + (0.2 if len(part) > 1 else 0)
         if x + width > WIDE or (len(part) == 1 and shelf > height):
             x, top, shelf = 0, top + shelf, 0
         shelf = max(shelf, height)
         points[part] = layout + np.array([x + 0.2, top + (shelf - extent[1]) / 2])
         x += width
-    return points, max(top + shelf, _CELL[1])
+    return points, max(top + shelf, _ROW)
 
 
 def _shortest_paths(n: int, links: np.ndarray) -> np.ndarray:

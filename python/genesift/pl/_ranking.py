@@ -3,10 +3,8 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
 
 from ..results import CocaResult
 from ..results.stored import as_result
@@ -66,12 +64,15 @@ def ranking(
     if len(genes) > MOST_NAMED_ROWS:
         ax = prepared_axes(ax, WIDE, 3)
         points = genes[["rank", "score"]].to_numpy(dtype=float)
-        ax.plot(*points[~known].T, "o", color=BLUE, markersize=2.5, markeredgewidth=0)
-        ax.plot(*points[known].T, "D", color=ORANGE, markersize=3.5, markeredgewidth=0)
-        ax.plot(*points[~known][:_NAMED_POINTS].T, "o", color=BLUE, markersize=3.5, markeredgewidth=0)
+        ax.plot(*points[known].T, "D", color=ORANGE, markersize=4.5, markeredgewidth=0)
+        ax.plot(*points[~known].T, "o", color=BLUE, markersize=3, markeredgewidth=0)
         ax.vlines(points[known, 0], 0, 0.04, color=ORANGE, linewidth=0.6, transform=ax.get_xaxis_transform())
-        ax.margins(0.04, 0.1)
-        PointLabels(ax, np.vstack([points[~known], points[known]]), list(genes["gene"][~known][:_NAMED_POINTS]), 1.5)
+        ax.margins(y=0.1)
+        ax.set(xscale="log", xlim=(0.8, 1.15 * len(genes)))
+        plain_log_ticks(ax.xaxis)
+        candidates = list(genes["gene"][~known][:_NAMED_POINTS])
+        radii = np.where(np.arange(len(genes)) < len(candidates), 1.5, 1.4)
+        PointLabels(ax, np.vstack([points[~known], points[known]]), candidates, radii, adjoin=False)
         legend_below(ax, entries, columns=2)
         return finish(ax, shorten(name, 80), "Rank", "Score")
 
@@ -84,16 +85,16 @@ def ranking(
     ax.plot(values[~known], rows[~known], "o", color=BLUE, markersize=4.5)
     ax.plot(values[known], rows[known], "D", color=ORANGE, markersize=4.5)
     legend_below(ax, entries, columns=2)
-    quantity = "Change in participation" if "condition" in result.samples else "Participation"
-    xlabel = quantity + (" ± standard error" if np.isfinite(errors).any() else "")
-    return finish(ax, shorten(name, 80), xlabel, "Genes by rank")
+    quantity = "Participation"
+    if conditions := result.run.get("conditions"):
+        quantity += f" in {shorten(conditions[1])} less that in {shorten(conditions[0])},"
+    return finish(ax, shorten(name, 80), f"{quantity} ± standard error", "Genes, best score first")
 
 
 def gene_sets(data: "CocaResult | AnnData", *, top: int = 25, key: str | None = None, ax: Axes | None = None) -> Figure:
     """Show how well the best supported sets are recovered, by their cross-validated AUC.
 
-    More than 60 sets are drawn as points, AUC against size. The paper preset has no AUC: there the figure shows
-    how many known genes each set has in the data.
+    More than 60 sets are drawn as points, AUC against size.
 
     Parameters
     ----------
@@ -110,14 +111,8 @@ def gene_sets(data: "CocaResult | AnnData", *, top: int = 25, key: str | None = 
     ranked = result.ranked_sets
     sets = ranked.head(checked_count("top", top))
     title = f"{len(ranked):,} gene {'set' if len(ranked) == 1 else 'sets'}"
-    if ranked["auc"].isna().all():
-        sets = sets.head(MOST_NAMED_ROWS)
-        ax = _rows(ax, [shorten(name, 55) for name in sets["gene_set"]])
-        ax.plot(sets["n_found"], np.arange(len(sets)), "o", color=BLUE, markersize=4.5)
-        ax.set_xlim(0, 1.05 * sets["n_found"].max())
-        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
-        return finish(ax, _of(sets, ranked) + title, "Known genes in the data")
-
+    if len(sets) < len(ranked):
+        title = f"The first {len(sets):,} of {title}"
     significant, auc = sets["significant"].to_numpy(dtype=bool), sets["auc"].to_numpy(dtype=float)
     entries: list[LegendEntry] = [
         (mark(VERMILION), f"{threshold_text(result)} ({ranked['significant'].sum():,} in all)"),
@@ -140,11 +135,7 @@ def gene_sets(data: "CocaResult | AnnData", *, top: int = 25, key: str | None = 
     ax.plot(x[~significant], y[~significant], "o", color=GREY, fillstyle="none", markersize=size, markeredgewidth=0.7)
     ax.plot(x[significant], y[significant], "o", color=VERMILION, markersize=size, markeredgewidth=0)
     legend_below(ax, entries, columns=3)
-    return finish(ax, _of(sets, ranked) + title, *labels)
-
-
-def _of(shown: pd.DataFrame, every: pd.DataFrame) -> str:
-    return f"The first {len(shown):,} of " if len(shown) < len(every) else ""
+    return finish(ax, title, *labels)
 
 
 def _rows(ax: Axes | None, names: list[str], **style: str) -> Axes:

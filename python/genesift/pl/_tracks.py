@@ -14,13 +14,13 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 
 from ._canvas import LegendEntry, legend_below, mark, shorten
-from ._colours import GREY, LIGHT, RAMPS, VIVID, WHITE
+from ._colours import GREY, PALETTES, RAMPS, WHITE
 from ._select import annotation_column, as_names
 
 MOST_LEVELS = 8
 _MOST_NUMBERED_LEVELS = 5
 _UNASKED_TRACKS = 3
-_LEGEND_LETTERS = 100
+_LEGEND_LETTERS = 95
 _MOST_VECTOR_CELLS = 3000
 
 
@@ -64,13 +64,13 @@ def coloured_track(name: str, values: pd.Series, position: int = 0, missing: str
         ]
     else:
         codes, names = levels(values, MOST_LEVELS)
-        palette = np.roll(to_rgba_array((VIVID, LIGHT)[position % 2]), -2 * (position // 2), axis=0)
+        palette = to_rgba_array(PALETTES[position % len(PALETTES)])
         colours = palette[codes]
-        key = [(swatch(colour), shorten(level, 20)) for colour, level in zip(palette, names, strict=False)]
+        key = [(swatch(colour), shorten(level)) for colour, level in zip(palette, names, strict=False)]
     if absent.any():
         colours[absent] = to_rgba_array(missing)
         key.append((swatch(missing), "Unknown"))
-    return Track(shorten(name, 20), colours, key)
+    return Track(shorten(name), colours, key)
 
 
 def annotation_tracks(table: pd.DataFrame, names: str | Iterable[str] | None) -> list[Track]:

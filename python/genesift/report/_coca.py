@@ -25,7 +25,7 @@ _MEANINGS = {
     "n_known": "Genes in the set.",
     "n_found": "Those of them that are in the data.",
     "auc": "How well known genes are recovered when held out: 0.5 is chance, 1 is perfect.",
-    "pvalue": "The chance that a random set does as well.",
+    "pvalue": "The chance that random genes are as coordinated.",
     "qvalue": "The p-value, adjusted for testing many sets.",
     "significant": "Whether the q-value is below the run's threshold.",
     "skipped": "Why the set was not ranked.",
@@ -35,37 +35,31 @@ _MEANINGS = {
 def content(result: CocaResult) -> Content:
     ranked = result.ranked_sets
     cautions = []
-    if ranked["pvalue"].isna().all():
-        cautions.append("This run does not test whether a set is coordinated: it ranks genes even for a random set.")
-    elif not ranked["significant"].any():
-        subject = "The set does not do" if len(ranked) == 1 else "No set does"
-        cautions.append(f"{subject} significantly better than random genes in this data. Do not trust the ranking.")
+    if not ranked["significant"].any():
+        subject = "The set is not" if len(ranked) == 1 else "No set is"
+        cautions.append(f"{subject} significantly more coordinated than random genes. Do not trust the ranking.")
+    if result.run.get("conditions"):
+        cautions.append("The q-value is of a set's coordination. No gene's change between the conditions is tested.")
     return Content("Pathway members", cautions, _findings(result), _tables(result), _panels(result))
 
 
 def _findings(result: CocaResult) -> list[Finding]:
+    conditions = result.run.get("conditions")
+    lead = "Candidates that change most from {} to {}:".format(*conditions) if conditions else "First candidates:"
     findings = []
     for row in result.ranked_sets.head(_NAMED_SETS).itertuples():
-        detail = f"{row.n_found:,} of {row.n_known:,} known genes found."
-        if pd.notna(row.pvalue):
-            verdict = "Coordinated" if row.significant else "Not coordinated"
-            detail += f" {verdict}: AUC {row.auc:.2f}, q = {row.qvalue:.2g}."
+        verdict = "Coordinated" if row.significant else "Not coordinated"
+        detail = f"{verdict} (q = {row.qvalue:.2g}), AUC {row.auc:.2f}, {row.n_found:,} of {row.n_known:,} genes found."
         genes = result.genes[(result.genes["gene_set"] == row.gene_set) & ~result.genes["known"]]
-        if len(genes) and (row.significant or pd.isna(row.pvalue)):
-            findings.append(Finding(row.gene_set, f"{detail} First candidates:", list(genes["gene"][:_NAMED_GENES])))
-        else:
-            findings.append(Finding(row.gene_set, detail, []))
+        names = list(genes["gene"][:_NAMED_GENES]) if row.significant else []
+        findings.append(Finding(row.gene_set, f"{detail} {lead}" if names else detail, names))
     return findings
 
 
 def _tables(result: CocaResult) -> list[Table]:
-    ranked, meanings = result.ranked_sets, dict(_MEANINGS)
+    ranked, meanings = result.ranked_sets, _MEANINGS | result.run.get("columns", {})
     if conditions := result.run.get("conditions"):
-        first, second = conditions
-        meanings["participation"] = f"The change: the participation in {first} less that in {second}."
-        meanings["participation_first"] = f"The participation in {first}."
-        meanings["participation_second"] = f"The participation in {second}."
-    meanings |= result.run.get("columns", {})
+        meanings["participation"] = "The change: the participation in {1} less that in {0}.".format(*conditions)
 
     per_set = max(MOST_ROWS // len(ranked), 1)
     genes = result.genes[result.genes["rank"] <= per_set]
@@ -74,21 +68,18 @@ def _tables(result: CocaResult) -> list[Table]:
     if len(result.sets) == 1:
         return [table("genes", "Genes", genes.drop(columns="gene_set"), meanings, note)]
     sets = pd.concat([ranked, result.sets[result.sets["skipped"] != ""]])
-    if ranked["pvalue"].isna().all():
-        sets = sets.drop(columns="significant")
     return [table("sets", "Gene sets", sets, meanings), table("genes", "Genes", genes, meanings, note, "gene_set")]
 
 
 def _panels(result: CocaResult) -> list[Panel]:
     ranked = result.ranked_sets
-    is_tested = ranked["auc"].notna().any()
     panels = []
     if len(ranked) > 1:
-        caption = "The best supported sets, by how well their held-out genes are recovered."
-        panels.append(Panel("gene_sets", caption if is_tested else "The sets' sizes.", partial(pl.gene_sets, result)))
-    if len(ranked) > MOST_NAMED_ROWS and is_tested:
+        caption = "The best supported sets, and how well their held-out genes are recovered."
+        panels.append(Panel("gene_sets", caption, partial(pl.gene_sets, result)))
+    if len(ranked) > MOST_NAMED_ROWS:
         panels.append(Panel("gene_sets", "Every ranked set.", partial(pl.gene_sets, result, top=len(ranked))))
-    which = "the set" if len(ranked) == 1 else "the best supported set" if is_tested else "the first set"
+    which = "the set" if len(ranked) == 1 else "the best supported set"
     time = _time_column(result.clinical)
     panels.append(Panel("ranking", f"The first genes for {which}.", partial(pl.ranking, result)))
     if result.genes["rank"].max() > MOST_NAMED_ROWS:

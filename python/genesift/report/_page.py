@@ -48,7 +48,7 @@ def write_report(data: "Result | AnnData", path: str | os.PathLike[str], *, key:
     key
         Where the AnnData holds the result.
     """
-    write_file(path, render(as_result(data, Result, key)))
+    write_file(path, render(as_result(data, key=key)))
     return Path(path).expanduser()
 
 
