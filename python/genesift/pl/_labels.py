@@ -72,9 +72,9 @@ class PointLabels(Artist):
             free = inside & (_covered(places, centres, half + halves) == 0)
             traces = point + corners[:, None] * _ALONG
             # A leader may cross small points and its own, but no name or point that it could be taken to lead to.
-            blocks = (halves.max(axis=1) >= radius) & (np.abs(centres - point) > halves).any(axis=1)
+            blocks = (halves.max(axis=1) >= radius) & (np.abs(centres - point) > halves + radius).any(axis=1)
             crossed = _covered(traces.reshape(-1, 2), centres[blocks], halves[blocks]).reshape(len(places), -1)
-            free &= (_GAPS[0] == _DISTANCES) | ~crossed.any(axis=1)
+            free &= np.where(_GAPS[0] == _DISTANCES, self._adjoin, ~crossed.any(axis=1))
             text.set_visible(bool(free.any()))
             if free.any():
                 cost = _DISTANCES + np.minimum(_covered(places, on_lines, half), 50) / 11

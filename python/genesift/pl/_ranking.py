@@ -71,8 +71,7 @@ def ranking(
         ax.set(xscale="log", xlim=(0.8, 1.15 * len(genes)))
         plain_log_ticks(ax.xaxis)
         candidates = list(genes["gene"][~known][:_NAMED_POINTS])
-        radii = np.where(np.arange(len(genes)) < len(candidates), 1.5, 1.4)
-        PointLabels(ax, np.vstack([points[~known], points[known]]), candidates, radii, adjoin=False)
+        PointLabels(ax, np.vstack([points[~known], points[known]]), candidates, 2, adjoin=False)
         legend_below(ax, entries, columns=2)
         return finish(ax, shorten(name, 80), "Rank", "Score")
 
