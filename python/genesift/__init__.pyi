@@ -17,6 +17,7 @@ from .errors import GenesiftError as GenesiftError
 from .errors import GenesiftWarning as GenesiftWarning
 from .errors import InputError as InputError
 from .errors import OutputError as OutputError
+from .genes.go import go_sets as go_sets
 from .io.mutations import read_maf as read_maf
 from .report import write_report as write_report
 from .results import CocaResult as CocaResult

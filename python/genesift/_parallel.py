@@ -3,7 +3,7 @@
 import sys
 import warnings
 from collections.abc import Callable, Mapping
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import Any, TypeVar
 
 import joblib
@@ -16,12 +16,11 @@ Value = TypeVar("Value")
 
 def run_each(job: Callable[..., Value], arguments: Mapping[str, tuple], step: str, n_jobs: int) -> dict[str, Value]:
     """`job(*arguments[name])` for each name. Its errors and warnings reach the caller, under that name."""
-    backend = "dask" if _has_dask_client() else None
-    if backend is None:
+    with joblib.parallel_config(backend="dask") if _has_dask_client() else nullcontext():
         n_jobs = min(joblib.effective_n_jobs(n_jobs or 1), len(arguments))
-    pool = joblib.Parallel(n_jobs, backend=backend, return_as="generator_unordered", max_nbytes=None)
-    outcomes = pool(joblib.delayed(_run)(job, name, each) for name, each in arguments.items())
-    done = dict(track(outcomes, step, len(arguments)))
+        pool = joblib.Parallel(n_jobs, return_as="generator_unordered", max_nbytes=None)
+        outcomes = pool(joblib.delayed(_run)(job, name, each) for name, each in arguments.items())
+        done = dict(track(outcomes, step, len(arguments)))
     for name in arguments:
         for message in done[name][1]:
             warnings.warn(f"{name}: {message}", GenesiftWarning, stacklevel=3)

@@ -1,8 +1,13 @@
+import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
+
+import genesift as gs
 
 ROOT = Path(__file__).resolve().parents[2]
 
@@ -22,6 +27,44 @@ def shared():
 @pytest.fixture(scope="session")
 def shared_data(shared):
     return shared / "data"
+
+
+@pytest.fixture(scope="session")
+def command():
+    """Run `genesift` in a process of its own."""
+
+    def run(*arguments, **options):
+        words = [sys.executable, "-m", "genesift", *map(str, arguments)]
+        return subprocess.run(words, capture_output=True, text=True, **options)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def scorecard(shared):
+    """Run a scorecard as it is, on this environment's `genesift`, and return the expression's table as a dict."""
+
+    def run(name, expression):
+        path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+        words = [
+            sys.executable,
+            "-B",
+            "-c",
+            f"from {name} import *; print(({expression}).to_json(double_precision=15))",
+        ]
+        done = subprocess.run(
+            words, cwd=shared / "scorecards", env=os.environ | {"PATH": path}, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stderr
+        return json.loads(done.stdout)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def small_maf():
+    """A simulated cohort of 60 tumours. Copy it before changing it."""
+    return gs.evaluate.simulate_cohort(60, burden=40, frequency=(0.2, 0.4)).mutations
 
 
 @pytest.hookimpl(wrapper=True)

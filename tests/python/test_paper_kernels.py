@@ -4,11 +4,12 @@ from functools import reduce
 
 import numpy as np
 import pytest
+from scipy import sparse, stats
+
 from genesift.drivers.decomposition import decompose
 from genesift.drivers.permutation import permutation_pvalues
 from genesift.drivers.smoothing import Smoother
 from genesift.fdr import benjamini_hochberg
-from scipy import sparse, stats
 
 VALUES = {
     "binary": lambda rng, shape: np.ones(shape),

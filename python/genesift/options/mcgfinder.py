@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from ..errors import InputError
 from .base import Options, option
 from .evidence import EvidenceOptions
 from .reading import MutationOptions, NetworkOptions
@@ -19,6 +20,13 @@ class McgfinderOptions(NetworkOptions, MutationOptions, EvidenceOptions):
     match_names: bool | None = option(
         None, "Match old and new gene names. On, except for the paper preset with your own network.", bool
     )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for name, (default, spec) in EvidenceOptions.specs().items():
+            value = getattr(self, name)
+            if self.preset == "paper" and (value is not default if spec.kind is object else value != default):
+                raise InputError(f"The paper preset does not use `{name}`. Leave that out, or use the default preset.")
 
     @property
     def matches_names(self) -> bool:

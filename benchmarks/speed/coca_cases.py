@@ -1,0 +1,57 @@
+"""COCA's timings."""
+
+from collections.abc import Iterator
+
+import h5py
+from inputs import COLORECTAL, DATA, REACTOME, Inputs
+from measure import Row, Timer, tenfold
+
+# Each gene's module membership in each set of five genes or more: WGCNA's answer to COCA's question.
+WGCNA = f"""
+suppressMessages(library(WGCNA))
+counts <- as.matrix(data.table::fread(cmd = "gzip -dc {COLORECTAL}"), rownames = 1)
+values <- log2(t(counts) / colSums(counts) * 1e6 + 1)
+sets <- lapply(strsplit(readLines("{REACTOME}"), "\\\\t"), function(line) intersect(line[-(1:2)], colnames(values)))
+sets <- sets[lengths(sets) >= 5]
+eigengenes <- sapply(sets, function(genes) moduleEigengenes(values[, genes], rep(1, length(genes)))$eigengenes[[1]])
+membership <- cor(values, eigengenes)
+"""
+
+
+def one_set(_: Inputs, timer: Timer) -> Iterator[Row]:
+    prepare = f"""
+import pandas
+counts = pandas.read_csv("{COLORECTAL}", sep="\\t", index_col=0)
+known = open("{DATA}/genesets/hallmark_v7.0.gmt").readline().split()[2:]
+gs.coca"""
+    for preset, limit in (("default", 0.3), ("paper", 1)):
+        ours = timer.python(prepare, f"gs.coca(counts, known, preset='{preset}')")
+        yield Row(f"COCA, {preset} preset, one set on colorectal", ours, f"{limit} s", ours.seconds <= limit)
+
+
+def reactome(inputs: Inputs, timer: Timer) -> Iterator[Row]:
+    script = inputs.work / "wgcna.R"
+    script.write_text(WGCNA.replace("\\\\", "\\"))
+    peer = timer.process("Rscript", script)
+    ours = timer.genesift("coca", COLORECTAL, "--gene-sets", REACTOME)
+    met = ours.seconds <= peer.seconds / 2
+    yield Row("COCA, default, all of Reactome: command", ours, "ratio 0.5", met, "An R process with WGCNA", peer)
+    ours = timer.genesift("coca", COLORECTAL, "--gene-sets", REACTOME, "--preset=paper")
+    yield Row("COCA, paper preset, all of Reactome: command", ours, "60 s", ours.seconds <= 60)
+    small, large = (timer.genesift("coca", COLORECTAL, "--gene-sets", inputs.reactome_sample(n)) for n in (150, 1500))
+    yield tenfold("COCA, default, 1,500 sets: command", large, "150 sets", small)
+
+
+def cells(inputs: Inputs, timer: Timer) -> Iterator[Row]:
+    small, large = (
+        timer.genesift("coca", inputs.cells(n), "--gene-sets", inputs.cell_sets()) for n in (10_000, 100_000)
+    )
+    with h5py.File(inputs.cells(100_000)) as store:
+        matrix = sum(part.nbytes for part in store["X"].values()) / 2**20
+    met = large.seconds <= 60 and large.megabytes <= 2 * matrix
+    work = "COCA on 100,000 cells × 20,000 genes, 50 sets: command"
+    yield Row(work, large, f"60 s, twice the matrix's {matrix:,.0f} MB", met)
+    yield tenfold("The same", large, "10,000 cells", small)
+
+
+CASES = [one_set, reactome, cells]

@@ -1,0 +1,64 @@
+import pandas as pd
+import pytest
+
+import genesift as gs
+
+
+@pytest.fixture(scope="module")
+def cohorts():
+    tables = {name: gs.evaluate.simulate_cohort(40, burden=30, rng=seed).mutations for seed, name in enumerate("ab")}
+    return {
+        name: table.assign(Tumor_Sample_Barcode=name + table.Tumor_Sample_Barcode.astype(str), study=name)
+        for name, table in tables.items()
+    }
+
+
+@pytest.fixture(scope="module")
+def alone(cohorts):
+    return {name: gs.mcgfinder(table) for name, table in cohorts.items()}
+
+
+def assert_as_alone(results, alone):
+    assert list(results) == list(alone)
+    for name, result in results.items():
+        for table in ("genes", "samples", "components"):
+            pd.testing.assert_frame_equal(getattr(result, table), getattr(alone[name], table), check_exact=True)
+
+
+def test_files_in_parallel_give_the_serial_results(cohorts, alone, tmp_path):
+    for name, table in cohorts.items():
+        table.to_csv(tmp_path / f"{name}.maf.gz", sep="\t", index=False)
+    assert_as_alone(gs.mcgfinder_cohorts(sorted(tmp_path.iterdir()), n_jobs=2), alone)
+
+
+def test_a_column_splits_one_table_and_small_groups_are_named(cohorts, alone):
+    stray = cohorts["a"].head(3).assign(Tumor_Sample_Barcode="stray", study="tiny")
+    with pytest.warns(gs.GenesiftWarning, match=r"tiny \(1\)"):
+        results = gs.mcgfinder_cohorts(pd.concat([*cohorts.values(), stray]), by="study", n_jobs=1)
+    assert_as_alone(results, alone)
+    rows = results["a"].account.query("input == 'mutations' and unit == 'rows'")["count"]
+    assert rows.sum() == sum(map(len, cohorts.values())) + 3
+    assert (rows >= 0).all()
+
+
+def test_an_open_dask_client_runs_the_cohorts(cohorts, alone):
+    distributed = pytest.importorskip("distributed")
+    local = {"n_workers": 2, "threads_per_worker": 1, "host": "127.0.0.1", "dashboard_address": None}
+    with distributed.Client(**local) as client, distributed.get_task_stream(client) as stream:
+        results = gs.mcgfinder_cohorts(cohorts)
+    assert stream.data
+    assert_as_alone(results, alone)
+
+
+def test_an_error_names_its_cohort(cohorts):
+    with pytest.raises(gs.InputError, match=r"^few: .*at least 10"):
+        gs.mcgfinder_cohorts({"few": cohorts["a"].head(3)})
+
+
+def test_cohort_names_cannot_leave_the_output_folder(command, cohorts, tmp_path):
+    table = pd.concat([cohorts["a"].assign(study="../up"), cohorts["b"]])
+    table.to_csv(tmp_path / "all.maf", sep="\t", index=False)
+    done = command("mcgfinder", "all.maf", "--by", "study", "--n-jobs", 1, "-o", "out", "--no-report", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert {gs.read_result(folder).run["cohort"] for folder in (tmp_path / "out").iterdir()} == {"../up", "b"}
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["all.maf", "out"]
