@@ -1,6 +1,5 @@
 """COCA from input to result."""
 
-import numbers
 from typing import Any
 
 import numpy as np
@@ -12,14 +11,12 @@ from .account import Account
 from .bridge import from_r
 from .coordination import tables
 from .coordination.engine import rank_sets
+from .coordination.inputs import read_known_sets, seed_from, two_conditions
 from .coordination.known_genes import find_known
 from .coordination.methods import describe_run
 from .coordination.preparation import prepare
-from .errors import InputError, examples
-from .genes.go import go_sets, names_go_sets
+from .genes.go import names_go_sets
 from .io.expression import read_expression
-from .io.gene_sets import read_gene_sets
-from .io.samples import read_conditions
 from .options.base import describe, takes
 from .options.coca import CocaOptions
 from .results import CocaResult, run_record
@@ -47,13 +44,12 @@ def coca(expression: Any, gene_sets: Any, *, rng: Any = 0, **options: Any) -> Co
     -------
     The tables `genes`, `sets` and `samples`, with an account of what was left out.
     """
-    chosen, seed = CocaOptions.parse(options), _seed(rng)
+    chosen, seed = CocaOptions.parse(options).converted(from_r), seed_from(rng)
     adata = read_expression(from_r(expression, "expression"), chosen)
     account = Account(adata.uns.get("account"))
-    sets = from_r(gene_sets, "gene_sets")
-    uses_go = names_go_sets(sets)
-    sets = read_gene_sets(go_sets(sets) if uses_go else sets, account)
-    conditions = None if chosen.conditions is None else _two_conditions(chosen.conditions, adata)
+    source = from_r(gene_sets, "gene_sets")
+    sets = read_known_sets(source, account)
+    conditions = None if chosen.conditions is None else two_conditions(chosen.conditions, adata)
 
     # BLAS rounds differently with each number of threads. Ours are joblib's.
     with threadpool_limits(1, "blas"):
@@ -66,40 +62,17 @@ def coca(expression: Any, gene_sets: Any, *, rng: Any = 0, **options: Any) -> Co
     by_name = dict(zip(names, rankings, strict=True))
     best = [by_name[name] for name in best_first(summary)["gene_set"].head(PROFILED_SETS)]
     inputs = {"expression": describe(expression), "gene_sets": describe(gene_sets)}
-    return CocaResult(
+    result = CocaResult(
         genes=tables.genes_table(names, rankings, data.genes),
         sets=summary,
         samples=tables.samples_table(names, rankings, data),
         profiles=tables.profiles_table(best, data, chosen.center),
         clinical=_clinical(adata, np.sort(data.blocks.rows)),
         account=account.table(),
-        run=run_record("coca", chosen, inputs=inputs, seed=seed, **describe_run(data, chosen, uses_go)),
+        run=run_record("coca", chosen, inputs=inputs, seed=seed, **describe_run(data, chosen, names_go_sets(source))),
     )
-
-
-def _seed(rng: Any) -> int:
-    if rng is None or isinstance(rng, np.random.Generator):
-        return int(np.random.default_rng(rng).integers(2**31))
-    if isinstance(rng, bool) or not isinstance(rng, numbers.Real) or not float(rng).is_integer() or rng < 0:
-        raise InputError(f"The seed must be a whole number of at least 0, not {rng!r}.")
-    return int(rng)  # type: ignore[call-overload]
-
-
-def _two_conditions(source: Any, adata: AnnData) -> pd.Series:
-    """A categorical, whose first category is the reference: the user's if they are categorical, else by name."""
-    if isinstance(source, str) and source in adata.obs:
-        labels = adata.obs[source]
-    else:
-        labels = read_conditions(from_r(source, "table"), adata.obs_names.tolist())
-    labels = labels.astype("category").cat.remove_unused_categories()
-    found = labels.cat.categories
-    if len(found) != 2:
-        listed = f" ({examples(found)})" if len(found) else ""
-        raise InputError(
-            f"`conditions` must give exactly two conditions, and gives {len(found)}{listed} for the samples "
-            f"{examples(adata.obs_names, 3)}. Name the samples alike, and leave out or blank the other conditions."
-        )
-    return labels
+    result.log()
+    return result
 
 
 def _clinical(adata: AnnData, rows: np.ndarray) -> pd.DataFrame:

@@ -11,9 +11,9 @@ from .profiles import Profiles, side_by_side
 from .ranking import SetFit
 from .validation import compare, folds_for
 
-N_REFERENCE = 512
+N_REFERENCE = 256
 SCALED_RIDGE = 4.0
-UNSCALED_RIDGE = 0.3
+UNSCALED_RIDGE = 0.25
 KERNEL_RIDGES = {"kernel, weak ridge": 0.5, "kernel, strong ridge": 5.0}
 HANDICAP = 2.0
 
@@ -55,7 +55,7 @@ class DefaultPreset:
         else:
             self._spaces = [spaces]
             needed = np.unique(np.concatenate([self._reference, *sets]))
-            self._kernel = KernelSpace(describe_genes(pooled, spaces[True]), order, needed, n_jobs)
+            self._kernel = KernelSpace(describe_genes(pooled, SCALED_RIDGE), order, needed, n_jobs)
             self._precisions = np.stack([self._kernel.precision(ridge) for ridge in KERNEL_RIDGES.values()])
             self._features.append(self._kernel.features)
             self._names += KERNEL_RIDGES

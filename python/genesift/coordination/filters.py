@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-N_AXES = 64
+N_AXES = 96
 POWER_STEPS = 8
 SIGN_STEPS = 2
 
@@ -36,10 +36,18 @@ class Whitened:
 
 
 def whiten(profiles: np.ndarray, ridge: float, most_axes: int | None = N_AXES) -> Whitened:
-    """α is `ridge` times the mean variance along the axes kept."""
+    """α is `ridge` times the mean variance along the axes kept.
+
+    The largest variance among the axes left out is taken as noise, and each axis counts by its share above that.
+    """
     variances, axes = np.linalg.eigh((profiles.T @ profiles).astype(float) / len(profiles))
-    kept = np.flatnonzero(variances > 1e-6 * variances[-1])[::-1][:most_axes]
-    axes = (axes[:, kept] / np.sqrt(variances[kept] + ridge * variances[kept].mean())).astype(np.float32)
+    order = np.flatnonzero(variances > 1e-6 * variances[-1])[::-1]
+    kept = order[:most_axes]
+    noise = variances[order[len(kept)]] if len(order) > len(kept) else 0
+    variances = variances[kept]
+    axes = (axes[:, kept] * np.sqrt((1 - noise / variances) / (variances + ridge * variances.mean()))).astype(
+        np.float32
+    )
     return Whitened(profiles @ axes, axes)
 
 

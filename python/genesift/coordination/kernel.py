@@ -1,20 +1,22 @@
 """The default's kernel model: the ridge filter, in the feature space of a Gaussian kernel.
 
-A gene is described by the direction of its whitened profile, its mean level and its spread. The kernel lets a set
+A gene is described by its whitened profile, its mean level and its spread. The kernel lets a set
 have several clusters, and lets a profile count for more at the level where the known genes lie.
 """
 
 import numpy as np
 from scipy import linalg, sparse, special
 
-from .filters import Whitened, unit_rows
+from .filters import unit_rows, whiten
 from .parallel import LANES, in_threads, pieces, times_each
 from .profiles import Profiles
 
-N_LANDMARKS = 768
+N_LANDMARKS = 576
 LANDMARK_ROUNDS = 2
 SHARPNESS = 0.75
 LEVEL_WEIGHT = 0.2
+# In standard deviations of a gene.
+SOFT_LIMIT = 2
 JITTER = 1e-4
 PIECE = 2048
 
@@ -38,7 +40,7 @@ class KernelSpace:
         variances, axes = linalg.eigh(moments.astype(float) / len(points), among_landmarks, check_finite=False)  # type: ignore[attr-defined]
         self.variances = np.maximum(variances, 0).astype(np.float32)
         self._axes = np.ascontiguousarray(axes, np.float32)
-        self.features = np.zeros_like(self._similarity)
+        self.features = np.zeros(self._similarity.shape, np.float32)
 
         def turn(part: slice) -> None:
             self.features[needed[part]] = times_each(self._axes.T, self._similarity[needed[part]])
@@ -59,10 +61,20 @@ class KernelSpace:
         return scores
 
 
-def describe_genes(profiles: Profiles, space: Whitened) -> np.ndarray:
-    typical = float(np.median(profiles.length)) / np.sqrt(profiles.coordinates.shape[1])
+def describe_genes(profiles: Profiles, ridge: float) -> np.ndarray:
+    """The points on which the kernel works."""
+    shapes = whiten(_tempered(profiles.unit) if profiles.is_exact else profiles.unit, ridge).genes
+    shapes /= np.sqrt(np.sum(shapes**2) / len(shapes))
+    typical = float(np.median(profiles.length)) / np.sqrt(len(profiles.basis))
     traits = [_normal_scores(profiles.level, typical), _normal_scores(np.log(profiles.length), 1)]
-    return np.column_stack([unit_rows(space.genes), *(LEVEL_WEIGHT * trait for trait in traits)]).astype(np.float32)
+    return np.column_stack([shapes, *(LEVEL_WEIGHT * trait.astype(np.float32) for trait in traits)])
+
+
+def _tempered(unit: np.ndarray) -> np.ndarray:
+    """Noisy samples count for less, and so do a gene's outlying values."""
+    spread = np.sqrt(np.einsum("ij,ij->j", unit, unit))
+    even = unit_rows(unit / np.maximum(spread, np.median(spread) / 3 + 1e-30))
+    return unit_rows(np.tanh(even * (unit.shape[1] ** 0.5 / SOFT_LIMIT)))
 
 
 def _normal_scores(values: np.ndarray, scale: float) -> np.ndarray:

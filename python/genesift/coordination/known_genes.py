@@ -69,4 +69,7 @@ def _overlap(names: np.ndarray, absent: np.ndarray, unusable: np.ndarray, genes:
     text += f"The sets name {examples(names[absent])}; the data has {examples(genes)}. "
     if len({name.upper() for name in names[absent]} & {gene.upper() for gene in genes}) > n_shared:
         return text + "Many differ only in letter case, as mouse and human symbols do: use sets of the data's species."
-    return text + "Check that both are of one species, and give `gene_column` if the data's rows are probes or ids."
+    return (
+        text
+        + "Check that both are of one species, and if the data's rows are probes, set `gene_column` or `probe_map`."
+    )

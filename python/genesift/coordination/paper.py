@@ -11,7 +11,7 @@ from .ranking import SetFit
 from .validation import N_FOLDS, folds_for
 
 # ρ, as a share of a typical gene's projection on a typical direction.
-BOUND = 0.5
+BOUND = 0.25
 WHITENING_RIDGE = 0.5
 VALIDATION_BOOTSTRAPS = 10
 # Bootstraps climb together in groups whose background genes fit the processor's cache.

@@ -1,6 +1,5 @@
 """From an AnnData to the samples and genes that can be used, on a log scale, in the order of their names."""
 
-import logging
 import warnings
 from dataclasses import dataclass, replace
 from functools import partial
@@ -101,8 +100,6 @@ def _on_log_scale(
         )
     account.leave_out("expression", "samples", "no values", np.count_nonzero(empty), samples[blocks.rows[empty]])
     transform = transform_for(kind, found.totals[~empty])
-    if kind != "none" and asked == "auto":
-        logging.getLogger("genesift").info("The values are not logarithms. %s", transform.sentence())
     return replace(blocks, rows=blocks.rows[~empty], transform=transform), transform
 
 

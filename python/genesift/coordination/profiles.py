@@ -10,7 +10,7 @@ from .blocks import Block
 from .preparation import Group, Prepared, fill_missing
 
 MOST_EXACT_SAMPLES = 300
-N_DIRECTIONS = 96
+N_DIRECTIONS = 104
 N_PASSES = 3
 
 
@@ -25,6 +25,11 @@ class Profiles:
     basis: np.ndarray
     length: np.ndarray
     level: np.ndarray
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether the coordinates are the samples themselves."""
+        return len(self.basis) == self.coordinates.shape[1]
 
     @cached_property
     def unit(self) -> np.ndarray:

@@ -17,7 +17,7 @@ from .profiles import Profiles
 RIDGE = 3.0
 STRATUM_SIZES = (30, 200)
 LEAST_STRATA = 40
-MOST_GENES = 500
+MOST_GENES = 250
 # Directions are whole-number vectors of this length, so that float32 holds their products exactly.
 LENGTH = 2048
 SIGN_MARGIN = 1.0

@@ -41,7 +41,6 @@ class CocaResult(Result):
 
     sets: pd.DataFrame
     profiles: pd.DataFrame
-    clinical: pd.DataFrame
 
     @property
     def ranked_sets(self) -> pd.DataFrame:
