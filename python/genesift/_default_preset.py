@@ -1,53 +1,139 @@
-"""mCGfinder's default preset: recurrence against a passenger background."""
+"""mCGfinder's default preset: from a cohort and a network to each gene's evidence and q-value."""
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
-from scipy import sparse, special
 
 from .account import Account
-from .drivers.decomposition import decompose
+from .drivers.cohort import Cohort, prepare
+from .drivers.combination import SHOWN, combined_pvalues
+from .drivers.description import describe_run
 from .drivers.fit import Fit
+from .drivers.gene_rates import read_gene_rates
+from .drivers.hotspots import clustering_pvalues, commonest_residues, hotspot_pvalues, protein_lengths
+from .drivers.neighbours import links_among, network_weights, supporting_neighbours
+from .drivers.passengers import Passengers, expected_samples, fit_passengers
+from .drivers.recurrence import recurrence_pvalues, truncating_pvalues
 from .drivers.smoothing import Smoother
+from .drivers.subgroups import Subgroups, carrying_components, component_pvalues, find_subgroups, subgroup_pvalues
+from .drivers.tails import SMALLEST, any_of
+from .errors import examples
 from .fdr import benjamini_hochberg
-from .genes.background import builtin_background
-from .genes.names import match
+from .genes.background import MISSENSE, SILENT, Background, builtin_background
 from .genes.network import Network
 from .options.mcgfinder import McgfinderOptions
+from .progress import track
 
-SHAPE = 4.0
+# A network that links fewer of the tested genes is probably of another species.
+LEAST_LINKED_SHARE = 0.01
 
 
-def fit(adata: AnnData, network: Network, options: McgfinderOptions, account: Account) -> Fit:
-    background = builtin_background()
-    positions = match(adata.var_names, background["gene"].to_list())
-    known = positions >= 0
-    account.leave_out("mutations", "genes", "not in the background", (~known).sum(), adata.var_names[~known])
-    matrix = sparse.csr_array(sparse.csr_array(adata.X)[:, known] > 0).astype(float)
-    genes, shares = adata.var_names[known], (background["rate"] / background["rate"].sum()).to_numpy()[positions[known]]
+def fit(
+    adata: AnnData, network: Network, options: McgfinderOptions, account: Account, background: Background | None = None
+) -> Fit:
+    """Benchmarks pass a `background` that was fitted without the cohort."""
+    steps = track(range(4), "Testing genes", 4)
+    next(steps)
+    if background is None:
+        given = options.gene_rates
+        background = builtin_background() if given is None else read_gene_rates(given, account)
+    cohort = prepare(adata, background, options, account)
+    tested, notes = cohort.tested, list(cohort.notes)
 
-    def test(rows):  # type: ignore[no-untyped-def]
-        observed, expected = rows.sum(axis=0), shares * max(rows.sum(), 1)
-        tail = special.betainc(np.maximum(observed, 1), SHAPE, expected / (expected + SHAPE))
-        return observed, expected, np.where(observed > 0, tail, 1.0)
+    next(steps)
+    passengers = fit_passengers(cohort, background)
+    evidence = _evidence(cohort, passengers, background, options)
 
-    smoother = Smoother(sparse.csr_array((len(genes), len(genes))), options.smoothing)
-    membership, tables = np.zeros(adata.n_obs, int), []
-    for number, part in enumerate(decompose(matrix, smoother, options.least_share, options.max_components), 1):
-        membership[part.samples] = number
-        pvalues = test(matrix[part.samples])[2]
-        columns = {"score": part.scores, "pvalue": pvalues, "qvalue": benjamini_hochberg(pvalues)}
-        tables.append(pd.DataFrame({"gene": genes, "component": number, **columns}))
-    observed, expected, pvalues = test(matrix)
-    table = pd.DataFrame(
+    next(steps)
+    links = links_among(background.genes, tested, network, exact=not options.matches_names)
+    mutated = cohort.mutations.matrix(cohort.n_patients, len(tested))
+    first_pvalues = np.where(tested, combined_pvalues(evidence), 1)
+    smoother = Smoother(links, options.smoothing)
+    subgroups = find_subgroups(mutated, first_pvalues, smoother, options.least_share, options.max_components)
+    if options.subgroups and len(subgroups.scores) > 1:
+        evidence["subgroup"] = subgroup_pvalues(cohort.counted, passengers, subgroups)
+    combined = np.where(tested, combined_pvalues(evidence), 1)
+
+    next(steps)
+    is_weighted = (
+        options.network_weights and np.count_nonzero(np.diff(links.indptr)) > LEAST_LINKED_SHARE * tested.sum()
+    )
+    if options.network_weights and not is_weighted:
+        notes.append(
+            f"The network links almost none of the tested genes, so it gives no evidence. It has "
+            f"{examples(network.genes, 3)}; the cohort has {examples(cohort.genes[tested], 3)}. Give a `network` with "
+            "the same kind of names."
+        )
+    weights = network_weights(links, combined, tested) if is_weighted else np.ones(len(tested))
+    genes = pd.DataFrame(
         {
-            "gene": genes,
-            "pvalue": pvalues,
-            "qvalue": np.minimum(benjamini_hochberg(pvalues) * len(background) / len(genes), 1),
-            "component": np.argmin([each["pvalue"] for each in tables], axis=0) + 1,
-            "n_mutated": observed.astype(int),
-            "expected": expected,
+            "gene": cohort.genes,
+            "pvalue": any_of(combined, 1 / weights).clip(SMALLEST),
+            "component": carrying_components(mutated, passengers, subgroups.membership) + 1,
+            "n_mutated": cohort.n_mutated,
+            "expected": expected_samples(cohort, passengers),
+            **_counts(cohort),
+            **{f"p_{kind}": evidence.get(kind, np.nan) for kind in SHOWN},
+            "p_combined": combined,
+            "network_weight": weights,
+            "neighbours": supporting_neighbours(links, combined, cohort.genes) if is_weighted else "",
+        }
+    )[tested].reset_index(drop=True)
+    genes.insert(2, "qvalue", benjamini_hochberg(genes["pvalue"].to_numpy()))
+    components = _components(cohort, passengers, subgroups)
+    next(steps, None)
+
+    facts = describe_run(cohort, evidence, network if is_weighted else None, len(subgroups.scores), options)
+    facts |= {"notes": notes, "n_patients": cohort.n_patients, "dispersion": float(passengers.dispersion)}
+    return Fit(genes, _samples(cohort, subgroups), components, facts)
+
+
+def _evidence(
+    cohort: Cohort, passengers: Passengers, background: Background, options: McgfinderOptions
+) -> dict[str, np.ndarray]:
+    """The p-values of each kind of evidence that the input can give, the subgroups' aside."""
+    mutations, counted = cohort.mutations, cohort.counted
+    lengths = protein_lengths(mutations, background)
+    evidence = {"recurrence": recurrence_pvalues(counted, passengers)}
+    if options.truncating and (counted.effect > MISSENSE).any():
+        evidence["truncating"] = truncating_pvalues(counted, passengers)
+    if options.hotspots and (mutations.site >= 0).any():
+        evidence["hotspot"] = hotspot_pvalues(mutations, passengers, lengths)
+    if options.clustering and counted.residue.any():
+        evidence["clustering"] = clustering_pvalues(counted, lengths)
+    return evidence
+
+
+def _counts(cohort: Cohort) -> dict[str, np.ndarray]:
+    gene, effect, n_genes = cohort.counted.gene, cohort.counted.effect, len(cohort.genes)
+    hotspot, n_hotspot = commonest_residues(cohort.mutations, n_genes)
+    return {
+        "n_sites": np.bincount(gene[effect != SILENT], minlength=n_genes),
+        "n_truncating": np.bincount(gene[effect > MISSENSE], minlength=n_genes),
+        "n_silent": np.bincount(gene[effect == SILENT], minlength=n_genes),
+        "hotspot": hotspot,
+        "n_hotspot": n_hotspot,
+    }
+
+
+def _samples(cohort: Cohort, subgroups: Subgroups) -> pd.DataFrame:
+    """Each sample's component, and the first sample of its patient."""
+    patient = cohort.patient_of_sample
+    first = cohort.samples[np.unique(patient, return_index=True)[1]]
+    return pd.DataFrame(
+        {"sample": cohort.samples, "component": subgroups.membership[patient] + 1, "counted_with": first[patient]}
+    )
+
+
+def _components(cohort: Cohort, passengers: Passengers, subgroups: Subgroups) -> pd.DataFrame:
+    pvalues = component_pvalues(cohort.counted, passengers, subgroups)[:, cohort.tested]
+    n_components, n_genes = pvalues.shape
+    return pd.DataFrame(
+        {
+            "gene": np.tile(cohort.genes[cohort.tested], n_components),
+            "component": np.repeat(np.arange(n_components) + 1, n_genes),
+            "score": subgroups.scores[:, cohort.tested].ravel(),
+            "pvalue": pvalues.ravel(),
+            "qvalue": benjamini_hochberg(pvalues.ravel()),
         }
     )
-    samples = pd.DataFrame({"sample": adata.obs_names, "component": membership})
-    return Fit(table, samples, pd.concat(tables, ignore_index=True), {"notes": []})

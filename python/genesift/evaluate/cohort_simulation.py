@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..genes.background import builtin_background
+from ..genes.background import FRAMESHIFT, MISSENSE, NONSENSE, SILENT, builtin_background
 
 CLASSES = ["Silent", "Missense_Mutation", "Nonsense_Mutation", "Frame_Shift_Del", "Splice_Site"]
+RATE_COLUMNS = [SILENT, MISSENSE, NONSENSE, FRAMESHIFT, NONSENSE]
 CLASS_SHARES = {
     "passenger": [0.25, 0.65, 0.05, 0.03, 0.02],
     "suppressor": [0, 0.35, 0.3, 0.25, 0.1],
@@ -81,13 +82,14 @@ def simulate_cohort(
         raise InputError(f"A cohort needs samples, `subgroups` that add up to at most 1, and `roles` among {ROLES}.")
     rng = np.random.default_rng(rng)
     background = builtin_background()
-    genes, lengths = background["gene"].to_numpy(), background["residues"].to_numpy().astype(np.int64)
-    rates = background["rate"].to_numpy() * rng.gamma(RATE_SHAPE, size=len(genes))
+    genes, lengths = background.genes, background.residues.astype(np.int64)
+    rates = background.rates * rng.gamma(RATE_SHAPE, size=(len(genes), 1))
+    rates = (rates / rates.sum(axis=0))[:, RATE_COLUMNS] * CLASS_SHARES["passenger"]
 
     burdens = rng.lognormal(np.log(burden) - BURDEN_SPREAD**2 / 2, BURDEN_SPREAD, n_samples)
     sample = np.repeat(np.arange(n_samples), rng.poisson(burdens))
-    gene = rng.permutation(np.repeat(np.arange(len(genes)), rng.multinomial(len(sample), rates / rates.sum())))
-    classes = rng.choice(len(CLASSES), len(sample), p=CLASS_SHARES["passenger"])
+    cells = np.repeat(np.arange(rates.size), rng.multinomial(len(sample), rates.ravel() / rates.sum()))
+    gene, classes = np.divmod(rng.permutation(cells), len(CLASSES))
     parts = [(sample, gene, classes, rng.integers(lengths[gene]))]
 
     membership = np.searchsorted(np.cumsum(subgroups), (rng.permutation(n_samples) + 0.5) / n_samples) + 1
@@ -96,7 +98,7 @@ def simulate_cohort(
     for subgroup in range(1, len(subgroups) + 1):
         plan += [(subgroup, MARKER_FREQUENCY)] * n_markers
         plan += [(subgroup, rng.uniform(*frequency)) for _ in range(n_subgroup_drivers)]
-    planted = rng.choice(len(genes), len(plan), replace=False)
+    planted = rng.choice(np.flatnonzero(background.well_measured), len(plan), replace=False)
     drivers = []
     for turn, (driver, (subgroup, share)) in enumerate(zip(planted, plan, strict=True)):
         role = roles[turn % len(roles)]

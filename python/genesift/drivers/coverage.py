@@ -1,0 +1,80 @@
+"""Which genes were sequenced in whom, and the signs of a gene panel that nobody declared."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy import sparse
+
+from .events import incidence
+
+# Panels hold a small share of the exome, and their samples have few mutations.
+LARGEST_PANEL_SHARE = 0.15
+PANEL_BURDENS = (10, 30, 100, 300)
+FEWEST_PANEL_SAMPLES = 10
+FEWEST_PANEL_GENES = 25
+LEAST_SHARE_ON_PANEL = 0.7
+ALL = slice(None)
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """`covers` is panels × genes, and `panel` each carrier's row of it. A whole exome is a row of True."""
+
+    covers: np.ndarray
+    panel: np.ndarray
+
+    @property
+    def sequenced(self) -> np.ndarray:
+        """Whether each gene was sequenced in anyone."""
+        return self.covers[np.unique(self.panel)].any(axis=0)
+
+    def merged(self, patient_of_sample: np.ndarray) -> Self:
+        """A patient is covered wherever any of its samples is."""
+        had = incidence(patient_of_sample, self.panel, (patient_of_sample.max() + 1, len(self.covers))).toarray()
+        combinations, panel = np.unique(had, axis=0, return_inverse=True)
+        return type(self)(combinations @ self.covers > 0, panel.ravel())
+
+    def totals(
+        self, values: np.ndarray, groups: np.ndarray, n_groups: int, genes: np.ndarray | slice = ALL
+    ) -> np.ndarray:
+        """Genes × groups: the sum of `values` over the carriers of each group in whom the gene was sequenced."""
+        cells = np.bincount(self.panel * n_groups + groups, values, len(self.covers) * n_groups)
+        return self.covers[:, genes].T @ cells.reshape(-1, n_groups)
+
+
+def is_partial(counts: np.ndarray, rates: np.ndarray) -> bool:
+    """Whether mutations fall on too few genes for all of these to have been sequenced and reported.
+
+    `counts` and `rates` are by gene. Each count is capped, so that a few drivers cannot pass for a panel.
+    """
+    shares = rates / rates.sum()
+    mean = shares * np.minimum(counts, np.maximum(3, 3 * shares * counts.sum())).sum()
+    once, often = mean @ np.exp(-mean), (1 - (1 + mean) * np.exp(-mean)).sum()
+    crowded = (counts > 1).sum() - 2 * often >= max(6, 0.1 * np.count_nonzero(counts))
+    rare_genes_dropped = once >= 20 and (counts == 1).sum() < once / 4
+    due = mean >= 4
+    long_genes_absent = due.sum() >= 20 and (counts[due] == 0).mean() > 0.2
+    return bool(crowded or rare_genes_dropped or long_genes_absent)
+
+
+def panel_samples(mutated: sparse.csr_array, rates: np.ndarray) -> np.ndarray:
+    """Rows of a samples × genes matrix that keep to a few genes, as panel samples among exomes do.
+
+    Samples whose genes the others seldom have are peeled off until none is left, or a core that shares its genes.
+    """
+    burden = mutated.sum(axis=1)
+    found = np.array([], int)
+    for most in PANEL_BURDENS:
+        core = np.flatnonzero((burden > 1) & (burden <= most))
+        while len(core) >= FEWEST_PANEL_SAMPLES:
+            rows = mutated[core]
+            is_shared = rows.sum(axis=0) > 1
+            stays = rows @ is_shared >= LEAST_SHARE_ON_PANEL * burden[core]
+            if stays.all():
+                is_small = rates[is_shared].sum() < LARGEST_PANEL_SHARE * rates.sum()
+                if is_small and is_shared.sum() >= FEWEST_PANEL_GENES and is_partial(rows.sum(axis=0), rates):
+                    found = core
+                break
+            core = core[stays]
+    return found

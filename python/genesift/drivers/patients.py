@@ -1,0 +1,53 @@
+"""Which samples come from one patient: by their labels, and by the mutations that they share."""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import connected_components
+
+from .events import Events, incidence
+
+# A sample's likely relative is sought among the carriers of its rarest shared mutations.
+RAREST = 20
+FEWEST_SHARED = 3
+LEAST_COSINE = 0.25
+LEAST_EXCESS = 3.0
+
+
+def find_patients(labels: np.ndarray, events: Events) -> np.ndarray:
+    """The patient of each sample, numbered from 0. Samples with the same number in `labels` are one patient."""
+    features = events.site if (events.site >= 0).mean() > 0.5 else events.gene
+    sample, features = events.carrier[features >= 0], features[features >= 0]
+    patient = labels
+    while True:
+        n_patients = patient.max() + 1
+        first, second = _relatives(incidence(patient[sample], features, (n_patients, features.max() + 1)))
+        if not len(first):
+            return patient
+        patient = connected_components(incidence(first, second, (n_patients, n_patients)), directed=False)[1][patient]
+
+
+def _relatives(carried: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of rows that share far more columns than their sizes and the columns' frequencies explain."""
+    size, frequency = carried.sum(axis=1), carried.sum(axis=0)
+    recurrent = np.flatnonzero(frequency > 1)
+    recurrent = recurrent[np.argsort(frequency[recurrent], kind="stable")]
+    carried = carried[:, recurrent].sorted_indices()
+
+    rarest = carried.copy()
+    rarest.data[np.arange(carried.nnz) - np.repeat(carried.indptr[:-1], np.diff(carried.indptr)) >= RAREST] = 0
+    rarest.eliminate_zeros()
+    hits = sparse.coo_array(rarest @ carried.T)
+    likely = np.flatnonzero((hits.data >= FEWEST_SHARED) & (hits.row != hits.col))
+    first, second = hits.row[likely], hits.col[likely]
+    order = np.lexsort((second, -hits.data[likely] / np.sqrt(size[second]), first))
+    best = order[np.diff(first[order], prepend=-1) > 0]
+    first, second = first[best], second[best]
+
+    shared = carried[first].multiply(carried[second]).sum(axis=1)
+    # The pair's own two entries say nothing of how common a column is. Half an entry stands in for them.
+    commonness = carried @ (frequency[recurrent] - 1.5)
+    expected = size[second] * commonness[first] / size.sum()
+    surprise = shared * np.log(shared / expected) - shared + expected
+    related = (surprise > 2 * np.log(len(size)) + 1) & (shared >= LEAST_EXCESS * expected)
+    related &= shared >= LEAST_COSINE * np.sqrt(size[first] * size[second])
+    return first[related], second[related]
