@@ -10,11 +10,13 @@ engine_files <- local({
 
 python_needs <- local({
     lines <- readLines("pyproject.toml", encoding = "UTF-8")
-    quoted <- function(text) sub('^[^"]*"([^"]*)".*$', "\\1", grep('^[^#]*"', text, value = TRUE))
+    quoted <- function(text) gsub('"', "", unlist(regmatches(text, gregexpr('"[^"]*"', text))), fixed = TRUE)
+    entry <- function(key) quoted(lines[startsWith(lines, paste(key, "= "))])
     rest <- lines[-seq_len(match("dependencies = [", lines))]
     list(
-        python = quoted(lines[startsWith(lines, "requires-python")]),
-        packages = quoted(rest[seq_len(match("]", rest))])
+        python = entry("requires-python"),
+        packages = quoted(sub("#.*", "", rest[seq_len(match("]", rest))])),
+        extras = lapply(c(gsea = "gsea", dask = "dask"), entry)
     )
 })
 

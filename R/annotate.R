@@ -21,8 +21,7 @@
 add_subgroups <- function(x, result, column = "Subgroup") {
     checked_result(result, "mcgfinder_result")
     if (is_maf(x)) {
-        attr(x, "clinical.data") <- add_subgroups(attr(x, "clinical.data"), result, column)
-        return(x)
+        return(`attr<-`(x, "clinical.data", add_subgroups(attr(x, "clinical.data"), result, column)))
     }
     if (isS4(x) || !is.data.frame(x) || is.null(x[["Tumor_Sample_Barcode"]])) {
         stop_input("`x` must be a MAF, or a data frame with the column Tumor_Sample_Barcode.")

@@ -21,20 +21,24 @@ cex_for_rows <- function(n, share) min(0.8, share * graphics::par("fin")[2] / n 
 add_title <- function(title, detail = NULL) {
     room <- graphics::par("pin")[1] + graphics::par("mai")[4]
     write <- function(text, line, cex, font) {
-        cex <- min(cex, 0.97 * room / graphics::strwidth(text, "inches", 1, font))
+        cex <- min(cex, 0.94 * room / graphics::strwidth(text, "inches", 1, font))
         graphics::mtext(text, 3, line, adj = 0, font = font, cex = cex * graphics::par("cex"))
     }
     write(title, if (is.null(detail)) 0.8 else 1.6, 1.05, 2)
     if (!is.null(detail)) write(detail, 0.5, 0.8, 1)
 }
 
-# Each label takes the nearest free place around its point. One that finds none is left out.
-label_points <- function(x, y, labels, cex = 0.7) {
+# Labels for the points in `rows`. Each takes the nearest place that covers no point and no other label, and one
+# that finds none is left out.
+label_points <- function(x, y, rows, labels, cex = 0.7) {
     height <- 1.6 * graphics::strheight("M", cex = cex)
     step <- graphics::strwidth("M", cex = cex)
     limits <- graphics::par("usr")
-    places <- expand.grid(angle = c(0, 4, 2, 6, 1, 7, 3, 5) * pi / 4, distance = c(0.7, 2, 3.5, 5))
-    taken <- data.frame(x = x, y = y, width = rep(step / 2, length(x)), height = rep(height / 2, length(x)))
+    places <- expand.grid(angle = c(0, 4, 2, 6, 1, 7, 3, 5) * pi / 4, distance = c(0.7, 2, 3.5, 5, 7, 9))
+    apart <- which(is.finite(x + y) & !duplicated(paste(round(4 * x / step), round(4 * y / height))))
+    taken <- data.frame(x = x[apart], y = y[apart], width = step / 3, height = height / 4)
+    x <- x[rows]
+    y <- y[rows]
     for (i in seq_along(labels)) {
         width <- graphics::strwidth(labels[i], cex = cex) + step / 2
         end_x <- x[i] + cos(places$angle) * places$distance * step

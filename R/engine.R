@@ -26,10 +26,12 @@ draw_seed <- function() sample.int(.Machine$integer.max, 1)
 run_engine <- function(name, arguments, roles = character(), seed = NULL) {
     if (!is.character(name) || length(name) != 1) stop_input("Name one function of the engine.")
     labels <- if (is.null(names(arguments))) character(length(arguments)) else names(arguments)
-    roles <- ifelse(labels %in% c("mutations", "expression", "gene_sets"), labels, c(roles, rep("table", length(labels)))[seq_along(labels)])
+    roles <- c(roles, rep("table", length(labels)))[seq_along(labels)]
+    roles <- ifelse(labels %in% c("mutations", "expression", "gene_sets"), labels, roles)
     layer <- if (is.character(arguments[["layer"]])) arguments[["layer"]] else ""
-    items <- Map(function(value, role) extract(value, role, layer), arguments, roles, USE.NAMES = FALSE)
     named <- nzchar(labels)
+    choose_columns <- column_chooser(arguments[named])
+    items <- Map(function(value, role) extract(value, role, layer, choose_columns), arguments, roles, USE.NAMES = FALSE)
     response <- exchange(record("call",
         name = name, seed = seed,
         positional = record("list", items = items[!named], names = NULL),
@@ -38,6 +40,17 @@ run_engine <- function(name, arguments, roles = character(), seed = NULL) {
     ))
     if (is.list(response) && response$kind == "failure") stop_engine(response)
     restore(response)
+}
+
+# The engine reads a dozen of a MAF's hundred columns. For a large table, asking which is quicker than sending all.
+column_chooser <- function(options) {
+    function(header, n_rows) {
+        if (length(header) <= 15 || length(header) * as.double(n_rows) < 5e5) {
+            return(header)
+        }
+        simple <- Filter(function(value) !isS4(value) && (is.logical(value) || is.character(value)), options)
+        run_engine("bridge.columns", c(list(I(header)), Filter(Negate(is_r_file), simple)))
+    }
 }
 
 exchange <- function(request) {
@@ -77,15 +90,15 @@ tell <- function(text, class = NULL) {
 progress_line <- function(in_place = interactive() || isatty(stderr()), log_seconds = 10) {
     line <- new.env()
     line$width <- 0
-    line$last <- -Inf
+    line$due <- proc.time()[["elapsed"]] + 1.9
     show <- function(text) {
         now <- proc.time()[["elapsed"]]
         if (in_place) {
             tell(paste0("\r", format(text, width = line$width)), "genesift_progress")
             line$width <- max(line$width, nchar(text))
-        } else if (now - line$last >= log_seconds && !isTRUE(getOption("knitr.in.progress"))) {
+        } else if (now >= line$due && !isTRUE(getOption("knitr.in.progress"))) {
             tell(paste0(text, "\n"), "genesift_progress")
-            line$last <- now
+            line$due <- now + log_seconds
         }
     }
     clear <- function() {
@@ -96,6 +109,13 @@ progress_line <- function(in_place = interactive() || isatty(stderr()), log_seco
 }
 
 in_r_terms <- function(text) {
+    for (extra in names(python_needs$extras)) {
+        remedy <- sprintf(
+            "genesift::install_engine(extras = \"%s\"), or in your own Python: pip install %s",
+            extra, paste0("'", python_needs$extras[[extra]], "'", collapse = " ")
+        )
+        text <- gsub(sprintf("pip install 'genesift[%s]'", extra), remedy, text, fixed = TRUE)
+    }
     gsub("`rng`", "the seed (set.seed() or `rng`)", text, fixed = TRUE)
 }
 

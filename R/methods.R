@@ -5,7 +5,9 @@
 #'
 #' @param mutations A maftools `MAF`, a data frame with a MAF's columns, a dense or sparse matrix of genes by
 #'   samples, or the paths of MAF files, of a folder or of an `.rds` file. A `MAF` brings its silent mutations, its
-#'   whole cohort and its clinical data. Its copy-number rows are left out.
+#'   whole cohort and its clinical data. Its copy-number rows are left out. For `mcgfinder_cohorts()`: a named
+#'   list of these, the paths of several files, or one data set with the option `by`, the column that names each
+#'   sample's cohort.
 #' @param ... Named options, such as `preset = "paper"`, `network`, `samples`, `clinical` and `q_threshold`.
 #'   `engine_options("mcgfinder")` lists them all, with their defaults.
 #' @return A [result][genesift_result] with the tables `genes` (best first), `samples` (each sample's subgroup, in
@@ -25,11 +27,9 @@ mcgfinder <- function(mutations, ...) {
 }
 
 #' @rdname mcgfinder
-#' @param cohorts A named list of anything that `mutations` may be, the paths of several files, or one data set
-#'   together with the option `by`, the column that names each sample's cohort.
 #' @export
-mcgfinder_cohorts <- function(cohorts, ...) {
-    run_engine("mcgfinder_cohorts", list(cohorts, ...), "mutations")
+mcgfinder_cohorts <- function(mutations, ...) {
+    run_engine("mcgfinder_cohorts", list(mutations, ...), "mutations")
 }
 
 #' Find the members of a pathway
@@ -118,7 +118,7 @@ run_baseline <- function(method, data, ...) {
 #' list.files(folder)
 #' @export
 write_result <- function(result, folder, ...) {
-    run_engine("write", list(result, folder, ...))
+    run_engine("write", list(checked_result(result), folder, ...))
     invisible(folder)
 }
 

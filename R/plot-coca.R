@@ -16,7 +16,7 @@
 #' plot(ranking)
 #' plot(ranking, "heatmap")
 #' @export
-plot.coca_result <- function(x, type = c("ranking", "direction", "heatmap", "gene_sets"), gene_set = NULL, n = 20,
+plot.coca_result <- function(x, type = c("ranking", "direction", "heatmap", "gene_sets"), gene_set = NULL, n = 15,
                              by = NULL, ...) {
     type <- match.arg(type)
     check_count(n)
@@ -26,7 +26,7 @@ plot.coca_result <- function(x, type = c("ranking", "direction", "heatmap", "gen
     before <- graphics::par(mar = c(4.2, 4.4, 3.2, 1), las = 1, bty = "l")
     on.exit(graphics::par(before))
     detail <- switch(type,
-        ranking = plot_ranking(genes, n),
+        ranking = plot_ranking(genes, n, x$sets[x$sets$gene_set == gene_set, ]),
         direction = plot_direction(x, samples, by),
         heatmap = plot_heatmap(x$profiles, utils::head(genes, n), samples),
         gene_sets = plot_gene_sets(x, n)
@@ -35,9 +35,9 @@ plot.coca_result <- function(x, type = c("ranking", "direction", "heatmap", "gen
     invisible(x)
 }
 
-# Each of these draws a figure, and gives the line that goes under its title.
+# Each plot_ function draws a figure, and gives the line that goes under its title.
 
-plot_ranking <- function(genes, n) {
+plot_ranking <- function(genes, n, set) {
     plot(
         log10(genes$rank), genes$score,
         type = "n", xaxt = "n", xlab = "Rank", ylab = "Score",
@@ -50,40 +50,56 @@ plot_ranking <- function(genes, n) {
         colour <- ink[[if (known) "vermilion" else "blue"]]
         graphics::points(log10(genes$rank[rows]), genes$score[rows], pch = 16 + known, cex = 0.8, col = colour)
     }
-    graphics::legend("bottomleft", c("Known", "New"), pch = 17:16, col = ink[c("vermilion", "blue")], bty = "n", cex = 0.8)
-    first <- utils::head(genes, n)
-    label_points(log10(first$rank), first$score, first$gene)
-    paste(sum(genes$known), "known genes are among the first", nrow(genes))
+    graphics::legend("bottomleft", c("Known", "New"), pch = 17:16, col = ink[c("vermilion", "blue")], bty = "n")
+    first <- seq_len(min(n, nrow(genes)))
+    label_points(log10(genes$rank), genes$score, first, genes$gene[first])
+    sprintf("%d known genes; cross-validated AUC %.2f, q = %.2g", set$n_found, set$auc, set$qvalue)
 }
 
 plot_direction <- function(ranking, samples, by) {
-    along <- if (is.null(by)) samples[["condition"]] else clinical_column(ranking, by, samples$sample)
-    if (is.null(along)) {
-        named <- nrow(samples) <= 40
-        labels <- shorten(samples$sample, 20)
-        if (named) graphics::par(mar = c(lines_for(labels, 0.7), 4.4, 3.2, 1))
-        plot(
-            samples$weight,
-            type = "h", lwd = if (named) 4 else 1, lend = 1, col = ink[["blue"]], ylim = range(0, samples$weight),
-            xaxt = if (named) "n" else "s", xlab = if (named) "" else "Sample, in the order given", ylab = "Weight"
-        )
-        if (named) graphics::axis(1, seq_along(labels), labels, las = 2, cex.axis = 0.7)
+    along <- if (!is.null(by)) clinical_column(ranking, by, samples$sample)
+    if (is.null(by)) {
+        weights_by_sample(samples[order(conditions_of(samples)), ])
     } else if (all(is.na(along))) {
         stop_input("The annotation ", by, " has no value for these samples.")
     } else if (is.numeric(along)) {
-        plot(along, samples$weight, pch = 16, col = grDevices::adjustcolor(ink[["blue"]], 0.5), xlab = by, ylab = "Weight")
+        plot(along, samples$weight, pch = 16, cex = 0.7, col = ink[["sky"]], xlab = by, ylab = "Weight")
         means <- tapply(samples$weight, along, mean)
         graphics::lines(as.numeric(names(means)), means, col = ink[["vermilion"]], lwd = 2)
     } else {
-        groups <- split(samples$weight, along, drop = TRUE)
-        labels <- shorten(names(groups), 25)
-        upright <- sum(graphics::strwidth(paste(labels, "MM"), "inches", 0.8)) > graphics::par("pin")[1] * 0.8
-        if (upright) graphics::par(mar = c(lines_for(labels, 0.8), 4.4, 3.2, 1))
-        graphics::boxplot(groups, xaxt = "n", col = ink[["sky"]], pch = 16, cex = 0.5, xlab = if (!upright) by, ylab = "Weight")
-        graphics::axis(1, seq_along(labels), labels, las = 1 + upright, cex.axis = 0.8)
+        weights_by_group(split(samples$weight, along, drop = TRUE), by)
     }
     graphics::abline(h = 0, col = ink[["grey"]])
     "The direction over samples"
+}
+
+conditions_of <- function(samples) {
+    if (is.null(samples[["condition"]])) character(nrow(samples)) else samples$condition
+}
+
+weights_by_sample <- function(samples) {
+    named <- nrow(samples) <= 40
+    labels <- shorten(samples$sample, 20)
+    conditions <- factor(conditions_of(samples))
+    if (named) graphics::par(mar = c(lines_for(labels, 0.7), 4.4, 3.2, 1))
+    plot(
+        samples$weight,
+        type = "h", lwd = if (named) 4 else 1, lend = 1, col = ink[conditions],
+        ylim = grDevices::extendrange(c(0, samples$weight), f = c(0, 0.12)),
+        xaxt = if (named) "n" else "s", xlab = if (named) "" else "Sample, in the order given", ylab = "Weight"
+    )
+    if (named) graphics::axis(1, seq_along(labels), labels, las = 2, cex.axis = 0.7)
+    if (nlevels(conditions) > 1) {
+        graphics::legend("top", shorten(levels(conditions), 20), fill = ink[1:2], horiz = TRUE, bty = "n", cex = 0.8)
+    }
+}
+
+weights_by_group <- function(groups, by) {
+    labels <- shorten(names(groups), 25)
+    upright <- sum(graphics::strwidth(paste(labels, "MM"), "inches", 0.8)) > graphics::par("pin")[1] * 0.8
+    if (upright) graphics::par(mar = c(lines_for(labels, 0.8), 4.4, 3.2, 1))
+    graphics::boxplot(groups, xaxt = "n", col = ink[["sky"]], pch = 20, xlab = if (!upright) by, ylab = "Weight")
+    graphics::axis(1, seq_along(labels), labels, las = 1 + upright, cex.axis = 0.8)
 }
 
 plot_heatmap <- function(profiles, genes, samples) {
@@ -93,11 +109,10 @@ plot_heatmap <- function(profiles, genes, samples) {
     }
     genes <- genes[cumsum(!kept) == 0, ]
     samples <- samples[samples$sample %in% profiles$sample, ]
-    conditions <- if (is.null(samples[["condition"]])) character(nrow(samples)) else samples$condition
+    conditions <- conditions_of(samples)
     columns <- order(conditions, samples$activity)
-    values <- tapply(
-        profiles$value, list(factor(profiles$sample, samples$sample[columns]), factor(profiles$gene, rev(genes$gene))), mean
-    )
+    cells <- list(factor(profiles$sample, samples$sample[columns]), factor(profiles$gene, rev(genes$gene)))
+    values <- tapply(profiles$value, cells, mean)
     limit <- 2.5
     colours <- grDevices::hcl.colors(101, "Blue-Red 3")
     labels <- shorten(rev(genes$gene), 25)
@@ -110,7 +125,8 @@ plot_heatmap <- function(profiles, genes, samples) {
     known <- rev(genes$known)
     graphics::mtext(
         labels, 2, 0.3,
-        at = seq_along(labels), cex = cex * graphics::par("cex"), font = 1 + known, col = ink[ifelse(known, "vermilion", "black")]
+        at = seq_along(labels), cex = cex * graphics::par("cex"), font = 1 + known,
+        col = ink[ifelse(known, "vermilion", "black")]
     )
     runs <- rle(conditions[columns])
     graphics::abline(v = utils::head(cumsum(runs$lengths), -1), lwd = 2)
@@ -123,23 +139,20 @@ plot_heatmap <- function(profiles, genes, samples) {
 
 plot_gene_sets <- function(ranking, n) {
     sets <- ranked_sets(ranking)
-    tested <- !anyNA(sets$auc)
-    listed <- table(factor(ranking$genes$gene_set[ranking$genes$known], sets$gene_set))
-    sets$value <- if (tested) sets$auc else as.vector(listed) / sets$n_found
-    shown <- utils::head(if (tested) sets else sets[order(-sets$value), ], n)
-    shown <- shown[order(shown$value), ]
-    labels <- shorten(shown$gene_set, 45)
-    cex <- min(0.7, cex_for_rows(nrow(shown), 0.7))
-    graphics::par(mar = c(4.2, min(lines_for(labels, cex), 0.6 * graphics::par("fin")[1] / graphics::par("csi")), 3.2, 1))
-    chance <- if (tested) 0.5 else 0
+    shown <- utils::head(sets, n)
+    shown <- shown[order(shown$auc), ]
+    labels <- shorten(shown$gene_set, 50)
+    widest <- max(graphics::strwidth(labels, "inches"))
+    cex <- min(cex_for_rows(nrow(shown), 0.7), 0.5 * graphics::par("fin")[1] / widest)
+    graphics::par(mar = c(4.2, lines_for(labels, cex), 3.2, 1))
     rows <- seq_along(labels)
     plot(
         NULL,
-        xlim = range(chance, 1, shown$value), ylim = c(0.5, length(rows) + 0.5), yaxt = "n", ylab = "",
-        xlab = if (tested) "Cross-validated AUC" else "Share of known genes listed"
+        xlim = range(0.5, 1, shown$auc, na.rm = TRUE), ylim = c(0.5, length(rows) + 0.5), yaxt = "n", ylab = "",
+        xlab = "Cross-validated AUC"
     )
-    graphics::segments(chance, rows, shown$value, rows, col = ink[["grey"]])
-    graphics::points(shown$value, rows, pch = 21, bg = ifelse(shown$significant %in% TRUE | !tested, ink[["blue"]], "white"))
+    graphics::segments(0.5, rows, shown$auc, rows, col = ink[["grey"]])
+    graphics::points(shown$auc, rows, pch = 21, bg = ifelse(shown$significant, ink[["blue"]], "white"))
     graphics::mtext(labels, 2, 0.3, at = rows, cex = cex * graphics::par("cex"))
-    paste0("The best ", nrow(shown), " of ", nrow(sets), if (tested) "; filled ones are significant")
+    paste0("The best ", nrow(shown), " of ", nrow(sets), "; filled ones are significant")
 }

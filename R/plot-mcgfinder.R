@@ -39,8 +39,8 @@ plot.mcgfinder_result <- function(x, type = c("oncoplot", "observed_expected", "
 
 finding <- function(fit) {
     n_drivers <- sum(fit$genes$significant)
-    limit <- paste("q <", fit$run$parameters$q_threshold)
-    if (n_drivers == 0) paste("No gene at", limit) else paste(n_drivers, ngettext(n_drivers, "gene", "genes"), "at", limit)
+    count <- if (n_drivers == 0) "No gene" else paste(n_drivers, ngettext(n_drivers, "gene", "genes"))
+    paste(count, "at q <", fit$run$parameters$q_threshold)
 }
 
 scatter_genes <- function(x, y, genes, shown) {
@@ -48,8 +48,7 @@ scatter_genes <- function(x, y, genes, shown) {
     drawn <- !genes$significant & !duplicated(paste(signif(x, 3), signif(y, 3)))
     graphics::points(x[drawn], y[drawn], pch = 16, cex = 0.5, col = ink[["grey"]])
     graphics::points(x[genes$significant], y[genes$significant], pch = 16, cex = 0.8, col = ink[["vermilion"]])
-    rows <- match(shown$gene, genes$gene)
-    label_points(x[rows], y[rows], shown$gene)
+    label_points(x, y, match(shown$gene, genes$gene), shown$gene)
 }
 
 plot_observed_expected <- function(fit, shown) {
@@ -96,7 +95,9 @@ plot_network <- function(fit, shown) {
     y <- sin(angle)
     graphics::par(mar = c(2, 1, 3.2, 1))
     plot(NULL, xlim = c(-1.45, 1.45), ylim = c(-1.45, 1.45), asp = 1, axes = FALSE, xlab = "", ylab = "")
-    graphics::segments(x[ends[, 1]], y[ends[, 1]], x[ends[, 2]], y[ends[, 2]], col = ink[["grey"]])
+    # Links bend inwards, clear of the genes between their ends.
+    bent <- function(at) c(at[1], 0.55 * mean(at), at[2])
+    for (link in asplit(ends, 1)) graphics::xspline(bent(x[link]), bent(y[link]), 1, border = ink[["grey"]])
     colours <- subgroup_colours(fit)
     subgroups <- subgroup_labels(shown$component)
     size <- (0.8 + 2.2 * sqrt(shown$n_mutated / max(shown$n_mutated, 1))) * min(1, 30 / nrow(shown))
@@ -104,7 +105,8 @@ plot_network <- function(fit, shown) {
     for (i in seq_along(angle)) {
         graphics::text(
             1.1 * x[i], 1.1 * y[i], shown$gene[i],
-            adj = c(x[i] < 0, 0.5), srt = angle[i] * 180 / pi + 180 * (x[i] < 0), cex = min(0.75, 60 / nrow(shown)), xpd = NA
+            adj = c(x[i] < 0, 0.5), srt = angle[i] * 180 / pi + 180 * (x[i] < 0),
+            cex = min(0.75, 60 / nrow(shown)), xpd = NA
         )
     }
     key_below(list(colours[names(colours) %in% subgroups]), line = 0)

@@ -7,12 +7,11 @@ class_groups <- c(
 )
 
 class_colours <- function() {
-    structure(
-        c(ink[c("green", "vermilion", "blue", "orange", "purple", "sky", "green", "black")], "#FFFFFF"),
-        names = c(
-            "Missense", "Nonsense", "Frameshift", "Splice site", "In frame", "Other", "Mutated", "Several", "Not sequenced"
-        )
+    inks <- c(
+        Missense = "green", Nonsense = "vermilion", Frameshift = "blue", "Splice site" = "orange",
+        "In frame" = "purple", Other = "sky", Mutated = "green", Several = "black"
     )
+    c(structure(ink[inks], names = names(inks)), "Not sequenced" = "#FFFFFF")
 }
 
 class_group <- function(classes) ifelse(classes %in% names(class_groups), class_groups[classes], "Other")
@@ -23,7 +22,8 @@ plot_oncoplot <- function(fit, shown, clinical, use_maftools, ...) {
     genes <- intersect(shown$gene, rows$gene)
     if (length(genes) == 0) stop_input("None of the best genes has a mutation to show.")
     tracks <- lapply(structure(as.character(clinical), names = clinical), clinical_column, result = fit, samples$sample)
-    tracks <- c(list(Subgroup = subgroup_labels(samples$component)), tracks)
+    subgroups <- as_track(subgroup_labels(samples$component), subgroup_colours(fit))
+    tracks <- c(list(Subgroup = subgroups), lapply(tracks, as_track))
     if (is.null(use_maftools)) {
         use_maftools <- length(genes) > 1 && !"Not sequenced" %in% rows$variant_class &&
             requireNamespace("maftools", quietly = TRUE)
@@ -38,24 +38,25 @@ plot_oncoplot <- function(fit, shown, clinical, use_maftools, ...) {
 maftools_oncoplot <- function(fit, rows, genes, samples, tracks, ...) {
     need_package("maftools", "`use_maftools`")
     rows <- rows[rows$variant_class != "Not sequenced", ]
-    maf <- maftools::MAF(
-        nonSyn = data.frame(
-            Hugo_Symbol = rows$gene, Tumor_Sample_Barcode = factor(rows$sample, samples$sample),
-            Variant_Classification = factor(rows$variant_class), Variant_Type = factor("Unknown")
-        ),
-        clinicalData = list2DF(c(list(Tumor_Sample_Barcode = samples$sample), tracks)), verbose = FALSE
+    table <- data.frame(
+        Hugo_Symbol = rows$gene, Tumor_Sample_Barcode = factor(rows$sample, samples$sample),
+        Variant_Classification = factor(class_group(rows$variant_class)), Variant_Type = factor("Unknown")
     )
-    classes <- unique(rows$variant_class)
-    colours <- structure(class_colours()[c(class_group(classes), "Several")], names = c(classes, "Multi_Hit"))
+    names(tracks) <- make.names(names(tracks), unique = TRUE)
+    annotation <- list2DF(c(list(Tumor_Sample_Barcode = samples$sample), lapply(tracks, `[[`, "labels")))
+    maf <- maftools::MAF(table, table[0, ], annotation, verbose = FALSE)
+    colours <- c(class_colours(), Multi_Hit = class_colours()[["Several"]])
     # A result holds only its leading genes' mutations, so bars of each sample's burden would be wrong.
     settings <- list(
         maf = maf, genes = genes, keepGeneOrder = TRUE, drawColBar = FALSE, colors = colours,
-        clinicalFeatures = names(tracks), annotationColor = list(Subgroup = subgroup_colours(fit)),
+        clinicalFeatures = names(tracks), annotationColor = lapply(tracks, `[[`, "key"),
         sampleOrder = samples$sample[sample_order(mutation_grid(rows, genes, samples), samples)],
         titleText = oncoplot_title(fit, genes, samples), titleFontSize = 1.2, gene_mar = 7,
         borderCol = if (nrow(samples) > 150) NA else "white"
     )
     given <- list(...)
+    before <- graphics::par("mfrow", "cex", "mar")
+    on.exit(graphics::par(before))
     do.call(maftools::oncoplot, c(settings[!names(settings) %in% names(given)], given))
 }
 
@@ -85,9 +86,9 @@ sample_order <- function(grid, samples) {
 base_oncoplot <- function(fit, rows, genes, samples, tracks) {
     grid <- mutation_grid(rows, genes, samples)
     columns <- sample_order(grid, samples)
-    painted <- c(list(Subgroup = paint(tracks[[1]], subgroup_colours(fit))), lapply(tracks[-1], paint))
-    keys <- c(list(Mutation = class_colours()[names(class_colours()) %in% grid]), lapply(painted, `[[`, "key"))
-    cells <- rbind(matrix(class_colours()[grid], nrow(grid)), do.call(rbind, lapply(painted, `[[`, "colours")))
+    painted <- lapply(tracks, function(track) track$key[track$labels])
+    keys <- c(list(Mutation = class_colours()[names(class_colours()) %in% grid]), lapply(tracks, `[[`, "key"))
+    cells <- rbind(matrix(class_colours()[grid], nrow(grid)), do.call(rbind, painted))
     cells[is.na(cells)] <- ink[["pale"]]
     labels <- shorten(c(genes, names(tracks)), 20)
     heights <- -c(seq_along(genes), length(genes) + 0.5 + seq_along(tracks))
@@ -116,18 +117,20 @@ base_oncoplot <- function(fit, rows, genes, samples, tracks) {
     add_title(oncoplot_title(fit, genes, samples))
 }
 
-# The colour of each value of a track, and the key to them.
-paint <- function(values, key = NULL) {
+# A track's values as a few labels, and the colour of each label.
+as_track <- function(values, key = NULL) {
     if (is.numeric(values) && length(unique(values[is.finite(values)])) > 8) {
         values[!is.finite(values)] <- NA
         values <- cut(values, unique(stats::quantile(values, na.rm = TRUE)), include.lowest = TRUE, dig.lab = 5)
         key <- structure(grDevices::hcl.colors(nlevels(values), "viridis"), names = levels(values))
     }
     if (is.null(key)) {
+        values[values %in% ""] <- NA
         common <- utils::head(names(sort(table(as.character(values)), decreasing = TRUE)), 8)
         key <- category_colours(intersect(as.character(sort(unique(values))), common))
         values <- ifelse(is.na(values) | values %in% common, as.character(values), "other")
-        if (!all(values %in% c(common, NA))) key[["other"]] <- ink[["grey"]]
     }
-    list(colours = unname(key[as.character(values)]), key = key)
+    labels <- ifelse(is.na(values), "unknown", as.character(values))
+    key <- c(key, other = ink[["grey"]], unknown = ink[["pale"]])
+    list(labels = labels, key = key[names(key) %in% labels & !duplicated(names(key))])
 }

@@ -71,7 +71,8 @@ configure_reticulate <- function() {
             # Only a hint: RETICULATE_PYTHON and use_python() come first.
             reticulate::use_virtualenv(environment_name, required = FALSE)
         } else if ("py_require" %in% getNamespaceExports("reticulate")) {
-            getExportedValue("reticulate", "py_require")(python_needs$packages, python_version = python_needs$python)
+            py_require <- getExportedValue("reticulate", "py_require")
+            py_require(c(python_needs$packages, python_needs$extras$gsea), python_version = python_needs$python)
         }
     }
     reticulate::py_config()

@@ -10,7 +10,7 @@
 #' 5. With reticulate 1.41 or later, an environment that reticulate makes by itself.
 #'
 #' @param python The Python to make the environment from, of version 3.11 or later.
-#' @param packages Further Python packages to install, such as `"gseapy"` for GSEA.
+#' @param extras Optional parts: `"gsea"` for GSEA, and `"dask"` for h5ad files that are larger than memory.
 #' @return `engine_status()`: a list with `ready`, `python`, `python_version`, `engine_version`, the table
 #'   `packages`, and in `error` the reason why the engine cannot start. `install_engine()`: the path of the
 #'   environment's Python, invisibly.
@@ -30,7 +30,7 @@ engine_status <- function() {
 #' @export
 print.genesift_status <- function(x, ...) {
     writeLines(c(
-        if (x$ready) paste("The genesift engine", x$engine_version, "is ready.") else "The genesift engine is not ready.",
+        if (x$ready) paste("The engine is ready: genesift", x$engine_version) else "The engine is not ready.",
         paste("Python:", if (is.null(x[["python"]])) "none" else x[["python"]], x$python_version),
         x$error
     ))
@@ -43,7 +43,10 @@ print.genesift_status <- function(x, ...) {
 
 #' @rdname engine_status
 #' @export
-install_engine <- function(python = Sys.which("python3"), packages = character()) {
+install_engine <- function(python = Sys.which("python3"), extras = "gsea") {
+    if (!all(extras %in% names(python_needs$extras))) {
+        stop_input("`extras` may hold ", toString(names(python_needs$extras)), ".")
+    }
     run <- function(program, arguments, failure) {
         if (suppressWarnings(system2(program, shQuote(arguments))) != 0) {
             stop(errorCondition(failure, class = c("genesift_setup_error", "genesift_error")))
@@ -61,7 +64,7 @@ install_engine <- function(python = Sys.which("python3"), packages = character()
     }
     installed <- reticulate::virtualenv_python(environment_name)
     run(
-        installed, c("-m", "pip", "install", "--quiet", python_needs$packages, packages),
+        installed, c("-m", "pip", "install", "--quiet", python_needs$packages, unlist(python_needs$extras[extras])),
         "pip could not install the engine's packages, for the reason above."
     )
     restart <- if (reticulate::py_available()) " Restart R to use it."

@@ -7,12 +7,12 @@
 \usage{
 engine_status()
 
-install_engine(python = Sys.which("python3"), packages = character())
+install_engine(python = Sys.which("python3"), extras = "gsea")
 }
 \arguments{
 \item{python}{The Python to make the environment from, of version 3.11 or later.}
 
-\item{packages}{Further Python packages to install, such as \code{"gseapy"} for GSEA.}
+\item{extras}{Optional parts: \code{"gsea"} for GSEA, and \code{"dask"} for h5ad files that are larger than memory.}
 }
 \value{
 \code{engine_status()}: a list with \code{ready}, \code{python}, \code{python_version}, \code{engine_version}, the table

@@ -7,18 +7,17 @@
 \usage{
 mcgfinder(mutations, ...)
 
-mcgfinder_cohorts(cohorts, ...)
+mcgfinder_cohorts(mutations, ...)
 }
 \arguments{
 \item{mutations}{A maftools \code{MAF}, a data frame with a MAF's columns, a dense or sparse matrix of genes by
 samples, or the paths of MAF files, of a folder or of an \code{.rds} file. A \code{MAF} brings its silent mutations, its
-whole cohort and its clinical data. Its copy-number rows are left out.}
+whole cohort and its clinical data. Its copy-number rows are left out. For \code{mcgfinder_cohorts()}: a named
+list of these, the paths of several files, or one data set with the option \code{by}, the column that names each
+sample's cohort.}
 
 \item{...}{Named options, such as \code{preset = "paper"}, \code{network}, \code{samples}, \code{clinical} and \code{q_threshold}.
 \code{engine_options("mcgfinder")} lists them all, with their defaults.}
-
-\item{cohorts}{A named list of anything that \code{mutations} may be, the paths of several files, or one data set
-together with the option \code{by}, the column that names each sample's cohort.}
 }
 \value{
 A \link[=genesift_result]{result} with the tables \code{genes} (best first), \code{samples} (each sample's subgroup, in

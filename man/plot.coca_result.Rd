@@ -8,7 +8,7 @@
   x,
   type = c("ranking", "direction", "heatmap", "gene_sets"),
   gene_set = NULL,
-  n = 20,
+  n = 15,
   by = NULL,
   ...
 )

@@ -6,8 +6,8 @@ The R package comes in through job.py. Python reaches R through session.py.
 """
 
 import os
+import sys
 from contextvars import ContextVar
-from functools import cache
 from typing import TYPE_CHECKING, Any, Literal
 
 from ..errors import InputError
@@ -34,7 +34,7 @@ def from_r(value: Any, what: What) -> Any:
         return value
     from . import session
 
-    return session.read_object(value, what) if _is_rpy2(type(value)) else session.read_file(value, what)
+    return session.read_object(value, what) if _is_rpy2(value) else session.read_file(value, what)
 
 
 def to_anndata(source: Any) -> "AnnData":
@@ -85,9 +85,9 @@ def to_r(value: Any, container: str = "SummarizedExperiment") -> Any:
 def _is_from_r(value: Any) -> bool:
     if isinstance(value, str | os.PathLike):
         return os.fspath(value).lower().endswith(R_SUFFIXES) and not serving_r.get()
-    return _is_rpy2(type(value))
+    return _is_rpy2(value)
 
 
-@cache
-def _is_rpy2(kind: type) -> bool:
-    return any(base.__module__.startswith("rpy2.") for base in kind.__mro__)
+def _is_rpy2(value: Any) -> bool:
+    interface = sys.modules.get("rpy2.rinterface")
+    return interface is not None and isinstance(value, interface.Sexp)

@@ -1,7 +1,6 @@
 """Python objects from the records that r/extract.R makes."""
 
 import warnings
-from collections import Counter
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError, examples
-from ..results import RESULT_TYPES, Result
+from ..results import FORMAT_VERSION, RESULT_TYPES, Result
 from .wire import Record
 
 if TYPE_CHECKING:
@@ -32,7 +31,10 @@ def _scalar(record: Record) -> Any:
 
 def _vector(record: Record) -> pd.Series | list[Any]:
     if record["names"] is None:
-        return _plain(record["values"])
+        values = _plain(record["values"])
+        # Entrez ids typed in R are doubles, and 7157.0 names no gene.
+        whole = all(isinstance(value, float) and value.is_integer() for value in values)
+        return [int(value) for value in values] if whole else values
     return pd.Series(to_python(record["values"]), index=record["names"])
 
 
@@ -49,7 +51,7 @@ def _list(record: Record) -> dict[str, Any] | list[Any]:
         return items
     if not all(names):
         raise InputError("Some elements of a list have names and some have none. Name them all.")
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+    if repeated := sorted(set(names[pd.Index(names).duplicated()])):
         raise InputError(f"A list has several elements of one name: {examples(repeated)}. Give each its own name.")
     return dict(zip(names, items, strict=True))
 
@@ -112,6 +114,8 @@ def _maf(record: Record) -> pd.DataFrame:
 
 def _result(record: Record) -> Result:
     run = to_python(record["run"])
+    if run["format_version"] > FORMAT_VERSION:
+        raise InputError(f"This result has format {run['format_version']}, from a later genesift. Upgrade genesift.")
     return RESULT_TYPES[run["method"]](run=run, **to_python(record["tables"]))
 
 

@@ -10,10 +10,13 @@ from itertools import pairwise
 from typing import Any
 
 import pandas as pd
+from anndata import AnnData
 from packaging.requirements import Requirement
 
 from .._version import __version__
 from ..errors import InputError
+from ..io.maf_columns import wanted_columns
+from ..options.reading import MutationOptions
 from . import serving_r
 from .incoming import to_python
 from .outgoing import to_record
@@ -29,12 +32,14 @@ def respond(request: Record) -> Any:
     if request["requirements"] is not None:
         _check(tuple(request["requirements"]))
     function = _function(request["name"][0])
-    positional, named = to_python(request["positional"]), to_python(request["named"]) or {}
+    positional = [_whole(value) for value in to_python(request["positional"])]
+    named = {name: _whole(value) for name, value in (to_python(request["named"]) or {}).items()}
+    if isinstance(named.get("genes_in"), str) and _holds_anndata([*positional, *named.values()]):
+        # On its way to an AnnData, R's matrix was transposed.
+        named["genes_in"] = {"rows": "columns", "columns": "rows"}.get(named["genes_in"], named["genes_in"])
     signature = inspect.signature(function)
     if request["seed"] is not None and "rng" in signature.parameters:
         named.setdefault("rng", int(request["seed"][0]))
-    if isinstance(named.get("rng"), float) and named["rng"].is_integer():
-        named["rng"] = int(named["rng"])
     try:
         # Misspelt options are left to the function, whose message suggests the right one.
         signature.bind(*positional, **{name: value for name, value in named.items() if name in signature.parameters})
@@ -42,6 +47,17 @@ def respond(request: Record) -> Any:
         names = ", ".join(signature.parameters)
         raise InputError(f"{function.__name__}: {error}. Name each option. The arguments are: {names}.") from None
     return to_record(function(*positional, **named))
+
+
+def _whole(value: Any) -> Any:
+    """R writes 100 as a double."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _holds_anndata(values: Any) -> bool:
+    return any(
+        _holds_anndata(each.values()) if isinstance(each, dict) else isinstance(each, AnnData) for each in values
+    )
 
 
 def _function(name: str) -> Any:
@@ -107,4 +123,14 @@ def _as_r_code(value: Any) -> str:
     return f'"{value}"' if isinstance(value, str) else str(value)
 
 
-_OWN = {"bridge.status": _status, "bridge.options": _options, "bridge.echo": lambda value: value}
+def _columns(header: list[str], by: str | None = None, **options: Any) -> list[str]:
+    reading = MutationOptions(**{name: options[name] for name in options.keys() & MutationOptions.specs().keys()})
+    return wanted_columns(header, reading, [by] if by else [])
+
+
+_OWN = {
+    "bridge.status": _status,
+    "bridge.options": _options,
+    "bridge.columns": _columns,
+    "bridge.echo": lambda value: value,
+}

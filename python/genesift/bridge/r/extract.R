@@ -10,7 +10,7 @@ stop_input <- function(...) {
 
 need_package <- function(package, purpose) {
     if (!requireNamespace(package, quietly = TRUE)) {
-        stop_input(purpose, " needs the R package ", package, ". Install it with BiocManager::install(\"", package, "\").")
+        stop_input(purpose, " needs the R package ", package, ". Run BiocManager::install(\"", package, "\").")
     }
 }
 
@@ -25,19 +25,36 @@ is_r_file <- function(x) is.character(x) && is.null(dim(x)) && any(grepl("[.](rd
 # for all. `choose_columns(header, n_rows)` gives the columns of a table of mutations that are worth sending.
 extract <- function(x, what = "table", layer = NULL, choose_columns = function(header, n_rows) header) {
     again <- function(item, role = what) extract(item, role, layer, choose_columns)
-    if (is_maf(x)) return(extract_maf(x, choose_columns))
-    if (is_eset(x)) return(extract_eset(x, layer))
-    if (is_experiment(x)) return(extract_experiment(x, layer))
-    if (is_gene_set(x)) return(again(list(x)))
-    if (isS4(x)) return(extract_other_s4(x, again))
-    if (is.null(x)) return(NULL)
-    if (inherits(x, "genesift_result")) return(extract_result(x))
-    if (is.data.frame(x)) return(extract_table(x, if (what == "mutations") choose_columns(names(x), nrow(x))))
-    if (is.matrix(x) && is.atomic(x)) return(extract_matrix(x))
-    if (is.list(x) && !is.object(without_as_is(x))) return(extract_list(x, what, again))
-    if (!is.atomic(x) || is.complex(x) || is.raw(x) || length(dim(x)) > 2) refuse_class(x)
-    if (!inherits(x, "AsIs") && length(x) <= 1000 && is_r_file(x)) return(extract_files(x, what, again))
-    extract_vector(x)
+    switch(kind_of(x),
+        nothing = NULL,
+        maf = extract_maf(x, choose_columns),
+        eset = extract_eset(x, layer),
+        experiment = extract_experiment(x, layer),
+        gene_set = again(list(x)),
+        other_s4 = extract_other_s4(x, again),
+        result = extract_result(x),
+        table = extract_table(x, if (what == "mutations") choose_columns(names(x), nrow(x))),
+        matrix = extract_matrix(x),
+        list = extract_list(x, what, again),
+        files = extract_files(x, what, again),
+        vector = extract_vector(x),
+        unknown = refuse_class(x)
+    )
+}
+
+kind_of <- function(x) {
+    is_plain <- function(x) typeof(x) %in% wire_types[2:5]
+    tests <- list(
+        nothing = is.null, maf = is_maf, eset = is_eset, experiment = is_experiment, gene_set = is_gene_set,
+        other_s4 = isS4, result = function(x) inherits(x, "genesift_result"), table = is.data.frame,
+        matrix = function(x) is.matrix(x) && is_plain(x),
+        list = is.list,
+        # A long vector is of genes or samples, and not worth searching.
+        files = function(x) length(x) <= 1000 && is_r_file(x),
+        vector = function(x) is_plain(x) && length(dim(x)) < 2,
+        unknown = function(x) TRUE
+    )
+    names(tests)[Position(function(test) test(x), tests)]
 }
 
 without_as_is <- function(x) `oldClass<-`(x, setdiff(oldClass(x), "AsIs"))
@@ -117,7 +134,7 @@ extract_list <- function(x, what, again) {
     if (what == "gene_sets" && !is.null(names(x))) {
         x <- lapply(x, function(genes) if (is.list(genes)) I(unlist(genes, use.names = FALSE)) else I(as.vector(genes)))
     }
-    record("list", items = lapply(unname(x), again), names = names(x))
+    record("list", items = unname(lapply(x, again)), names = names(x))
 }
 
 extract_table <- function(x, wanted = NULL) {
