@@ -6,16 +6,16 @@ import numpy as np
 
 from .filters import Whitened, aligned_signs, ridge_filter, whiten
 from .kernel import KernelSpace, describe_genes
-from .parallel import LANES
+from .parallel import LANES, by_size, times_each
 from .profiles import Profiles, side_by_side
 from .ranking import SetFit
-from .validation import compare, folds_for
+from .validation import Folds, compare
 
 N_REFERENCE = 256
+MOST_VALIDATED = 300
 SCALED_RIDGE = 4.0
 UNSCALED_RIDGE = 0.25
 KERNEL_RIDGES = {"kernel, weak ridge": 0.5, "kernel, strong ridge": 5.0}
-HANDICAP = 2.0
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,9 @@ class Linear:
 
 
 LINEAR = (Linear("signed", True, True), Linear("unsigned", False, True), Linear("unsigned, unscaled", False, False))
+# A few genes are a noisy guide, so the kind of model that usually wins has to be beaten by some standard errors.
+# Uncentred data, whose level is the signal, is the paper's setting, and there the paper's kind usually wins.
+HANDICAPS = {"centred": (1, 3, 3, 0, 0), "uncentred": (2, 2, 0, 2, 2)}
 
 
 class DefaultPreset:
@@ -42,66 +45,60 @@ class DefaultPreset:
     ) -> None:
         self._conditions = conditions
         pooled = side_by_side(conditions)
-        spaces = _spaces(pooled)
+        self._pooled = _spaces(pooled)
+        self._spaces = [self._pooled] if len(conditions) == 1 else [_spaces(each) for each in conditions]
         self._reference = _spread_over(pooled.level)
-        self._features = [spaces[model.scaled].genes for model in LINEAR]
         self._names = [model.name for model in LINEAR]
-        # A few genes are a noisy guide, so the kind of model that usually wins has to be clearly beaten.
-        # Data whose level is the signal is the paper's setting, and there the paper's kind usually wins.
-        self._handicaps = np.array([0, HANDICAP, HANDICAP] if center else [HANDICAP, HANDICAP, 0])
         self._kernel = None
-        if len(conditions) == 2:
-            self._spaces = [_spaces(each) for each in conditions]
-        else:
-            self._spaces = [spaces]
+        if len(conditions) == 1:
             needed = np.unique(np.concatenate([self._reference, *sets]))
             self._kernel = KernelSpace(describe_genes(pooled, SCALED_RIDGE), order, needed, n_jobs)
             self._precisions = np.stack([self._kernel.precision(ridge) for ridge in KERNEL_RIDGES.values()])
-            self._features.append(self._kernel.features)
+            self._weighted_reference = np.vstack(self._kernel.features(self._reference) * self._precisions[:, None])
             self._names += KERNEL_RIDGES
-            kernel_handicap = -HANDICAP / 2 if center else HANDICAP
-            self._handicaps = np.append(self._handicaps, [kernel_handicap] * len(KERNEL_RIDGES))
-        self._background = [np.ascontiguousarray(features[self._reference].T) for features in self._features]
+        self._handicaps = np.array(HANDICAPS["centred" if center else "uncentred"][: len(self._names)])
 
     def fit(self, sets: list[np.ndarray]) -> list[SetFit]:
-        trials = [self._cross_validate(known) for known in sets]
-        best = [int(merits.argmax()) for merits, _ in trials]
+        merits, aucs = np.empty((len(sets), len(self._names))), np.empty(len(sets))
+        for which, alike in by_size([known[:MOST_VALIDATED] for known in sets]):
+            merits[which], aucs[which] = self._cross_validate(alike)
+        best = merits.argmax(axis=1)
         scores = {}
-        if self._kernel and (by_kernel := [i for i, model in enumerate(best) if model >= len(LINEAR)]):
-            precisions = self._precisions[[best[i] - len(LINEAR) for i in by_kernel]]
+        if self._kernel and len(by_kernel := np.flatnonzero(best >= len(LINEAR))):
+            precisions = self._precisions[best[by_kernel] - len(LINEAR)]
             scores = dict(zip(by_kernel, self._kernel.scores([sets[i] for i in by_kernel], precisions), strict=True))
         fits = []
-        for i, (known, (merits, auc)) in enumerate(zip(sets, trials, strict=True)):
-            linear = LINEAR[merits[: len(LINEAR)].argmax()]
+        for i, known in enumerate(sets):
+            linear = LINEAR[merits[i, : len(LINEAR)].argmax()]
             signed, scaled = linear.signed, linear.scaled
             filters = [
                 ridge_filter(profiles.rows(scaled), spaces[scaled], known, signed=signed, scaled=scaled)
                 for profiles, spaces in zip(self._conditions, self._spaces, strict=True)
             ]
-            fits.append(SetFit(self._names[best[i]], auc, filters, signed, scores.get(i)))
+            fits.append(SetFit(self._names[best[i]], aucs[i], filters, signed, scores.get(i)))
         return fits
 
-    def _cross_validate(self, known: np.ndarray) -> tuple[np.ndarray, float]:
-        folds = folds_for(len(known))
-        features = [each[known] for each in self._features]
-        weights = [
-            (folds.masks if model.signed else aligned_signs(own, folds.masks)) @ own
-            for model, own in zip(LINEAR, features, strict=False)
-        ]
-        if self._kernel:
-            weights.append(np.vstack(folds.masks @ features[-1] * self._precisions[:, None]))
-        own_scores, background = (
-            np.vstack([weight @ genes for weight, genes in zip(weights, each, strict=True)]).reshape(
-                len(self._names), len(folds.masks), -1
-            )
-            for each in ([own.T for own in features], self._background)
-        )
+    def _cross_validate(self, sets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """`sets` is sets × genes. NumPy multiplies stacked matrices one by one, so no set affects another."""
+        folds = Folds(sets.shape[1])
+        shape = (len(sets), len(self._names), len(folds.masks))
+        own, background = (np.empty((*shape, n), np.float32) for n in (sets.shape[1], len(self._reference)))
         for number, model in enumerate(LINEAR):
-            if not model.signed:
-                own_scores[number], background[number] = np.abs(own_scores[number]), np.abs(background[number])
-        is_known = np.zeros(len(self._features[0]), bool)
-        is_known[known] = True
-        return compare(own_scores, background, is_known[self._reference], folds, self._handicaps)
+            genes = self._pooled[model.scaled].genes
+            known = genes[sets]
+            weights = (folds.masks if model.signed else aligned_signs(known, folds.masks)) @ known
+            for scores, scored in ((own, known), (background, genes[self._reference])):
+                scores[:, number] = weights @ scored.mT if model.signed else np.abs(weights @ scored.mT)
+        if self._kernel:
+            # A mask's score is the sum of its folds' scores, and the folds are fewer.
+            known, n_folds = self._kernel.features(sets), len(folds.is_inner)
+            sums, in_mask = ~folds.is_inner @ known, folds.masks[:, :n_folds]
+            own[:, len(LINEAR) :] = in_mask @ ((sums[:, None] * self._precisions[:, None]) @ known[:, None].mT)
+            by_fold = times_each(self._weighted_reference, np.vstack(sums)).reshape(len(sets), n_folds, -1)
+            background[:, len(LINEAR) :] = in_mask @ np.stack(np.split(by_fold, len(KERNEL_RIDGES), axis=2), axis=1)
+        which, member = (sets[:, :, None] == self._reference).any(axis=1).nonzero()
+        background[which, :, :, member] = np.inf
+        return compare(own, background, folds, self._handicaps)
 
 
 def _spaces(profiles: Profiles) -> dict[bool, Whitened]:

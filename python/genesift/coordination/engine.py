@@ -35,11 +35,13 @@ def rank_sets(
     test = CoordinationTest(side_by_side(conditions))
     top = len(data.genes) if options.top == "all" else options.top
 
-    def work(part: slice) -> list[tuple[Ranking, float]]:
-        batch = sets[part]
+    def work(which: np.ndarray) -> list[tuple[int, Ranking, float]]:
+        batch = [sets[i] for i in which]
         rankings = [rank(fit, conditions, known, top) for fit, known in zip(preset.fit(batch), batch, strict=True)]
-        return list(zip(rankings, test.pvalues(batch), strict=True))
+        return list(zip(which, rankings, test.pvalues(batch), strict=True))
 
-    batches = in_threads(work, pieces(len(sets), preset.batch_size), options.n_jobs)
-    outcomes = list(track(chain.from_iterable(batches), "Ranking gene sets", len(sets)))
-    return [ranking for ranking, _ in outcomes], np.array([pvalue for _, pvalue in outcomes])
+    # Sets of one size share their array operations, and with the largest first the threads end together.
+    by_size = np.argsort([-len(known) for known in sets], kind="stable")
+    batches = in_threads(work, [by_size[part] for part in pieces(len(sets), preset.batch_size)], options.n_jobs)
+    outcomes = sorted(track(chain.from_iterable(batches), "Ranking gene sets", len(sets)), key=lambda each: each[0])
+    return [ranking for _, ranking, _ in outcomes], np.array([pvalue for _, _, pvalue in outcomes])

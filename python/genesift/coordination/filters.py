@@ -6,7 +6,7 @@ import numpy as np
 
 N_AXES = 96
 POWER_STEPS = 8
-SIGN_STEPS = 2
+SIGN_STEPS = 3
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,15 +56,20 @@ def unit_rows(rows: np.ndarray) -> np.ndarray:
 
 
 def aligned_signs(known: np.ndarray, masks: np.ndarray) -> np.ndarray:
-    """For each mask over the known genes, the signs that turn its genes along their leading direction, else 0."""
-    directions = known[np.argmax(masks * np.einsum("ij,ij->i", known, known), axis=1)]
+    """For each mask, the signs that turn its genes along their leading direction, and 0 for the other genes.
+
+    `known` is genes × axes, or a stack of such.
+    """
+    energy = np.einsum("...i,...i->...", known, known)[..., None, :]
     # With a total variance of 1, the few steps neither overflow nor vanish.
-    known = known / max(float(np.linalg.norm(known)), 1e-30)
-    for _ in range(POWER_STEPS):
-        directions = (directions @ known.T * masks) @ known
-    for _ in range(SIGN_STEPS):
-        directions = np.sign(directions @ known.T * masks) @ known
-    return np.sign(directions @ known.T * masks)
+    known = known / np.sqrt(np.maximum(energy.sum(axis=-1, keepdims=True), 1e-30))
+    gram = known @ known.mT if known.shape[-2] < 2 * known.shape[-1] else None
+    loadings = (np.arange(masks.shape[1]) == np.argmax(masks * energy, axis=-1, keepdims=True)).astype(np.float32)
+    for step in range(POWER_STEPS + SIGN_STEPS):
+        loadings = masks * (loadings @ known @ known.mT if gram is None else loadings @ gram)
+        if step >= POWER_STEPS:
+            loadings = np.sign(loadings)
+    return loadings
 
 
 def ridge_filter(profiles: np.ndarray, space: Whitened, known: np.ndarray, *, signed: bool, scaled: bool) -> Filter:

@@ -18,34 +18,38 @@ LEVEL_WEIGHT = 0.2
 # In standard deviations of a gene.
 SOFT_LIMIT = 2
 JITTER = 1e-4
+MOST_SAMPLED = 6144
 PIECE = 2048
 
 
 class KernelSpace:
-    """Nyström features φ, turned so that their covariance over all genes is diag(`variances`).
+    """Nyström features φ, turned so that their covariance over genes is diag(`variances`).
 
-    Turning every gene costs more than the rest of a one-set run, so `features` holds only the rows in `needed`.
+    Turning every gene would cost more than the rest of a one-set run, so only those in `needed` have features.
     """
 
     def __init__(self, points: np.ndarray, order: np.ndarray, needed: np.ndarray, n_jobs: int) -> None:
-        landmarks = _landmarks(points, order, n_jobs)
-        parts = pieces(len(points), PIECE)
-        self._similarity = np.empty((len(points), len(landmarks)), np.float32)
-        sums = in_threads(
-            lambda part: _similarity(points[part], landmarks, self._similarity[part]).sum(0), parts, n_jobs
-        )
-        self._similarity -= sum(sums) / len(points)
-        moments = sum(in_threads(lambda part: self._similarity[part].T @ self._similarity[part], parts, n_jobs))
-        among_landmarks = _similarity(landmarks, landmarks).astype(float) + JITTER * np.eye(len(landmarks))
-        variances, axes = linalg.eigh(moments.astype(float) / len(points), among_landmarks, check_finite=False)  # type: ignore[attr-defined]
-        self.variances = np.maximum(variances, 0).astype(np.float32)
-        self._axes = np.ascontiguousarray(axes, np.float32)
-        self.features = np.zeros(self._similarity.shape, np.float32)
+        sample = order[:MOST_SAMPLED]
+        landmarks = _landmarks(points[sample])
+        similarity = self._similarity = np.empty((len(points), len(landmarks)), np.float32)
+        mean = _similarity(points[sample[:PIECE]], landmarks).mean(axis=0)
 
-        def turn(part: slice) -> None:
-            self.features[needed[part]] = times_each(self._axes.T, self._similarity[needed[part]])
+        def fill(part: slice) -> np.ndarray:
+            _similarity(points[part], landmarks, out=similarity[part])
+            similarity[part] -= mean
+            return similarity[part].T @ similarity[part]
 
-        list(in_threads(turn, pieces(len(needed), 16 * LANES), n_jobs))
+        def turn(part: slice) -> np.ndarray:
+            return times_each(self._axes.T, similarity[needed[part]])
+
+        covariance = np.sum(list(in_threads(fill, pieces(len(points), PIECE), n_jobs)), axis=0) / len(points)
+        self.variances, self._axes = _principal_axes(covariance, _similarity(landmarks, landmarks))
+        self._features = np.vstack(list(in_threads(turn, pieces(len(needed), 16 * LANES), n_jobs)))
+        self._row = np.zeros(len(points), int)
+        self._row[needed] = np.arange(len(needed))
+
+    def features(self, genes: np.ndarray) -> np.ndarray:
+        return self._features[self._row[genes]]
 
     def precision(self, ridge: float) -> np.ndarray:
         """The diagonal of (C + αI)⁻¹."""
@@ -53,10 +57,10 @@ class KernelSpace:
 
     def scores(self, sets: list[np.ndarray], precisions: np.ndarray) -> np.ndarray:
         """Sets × genes, in standard deviations of all genes. A known gene is scored by the other known genes."""
-        weights = np.stack([self.features[known].mean(axis=0) for known in sets]) * precisions
+        weights = np.stack([self.features(known).mean(axis=0) for known in sets]) * precisions
         scores = times_each(self._similarity, times_each(self._axes, weights))
         for row, known, precision, weight in zip(scores, sets, precisions, weights, strict=True):
-            row[known] = (len(known) * row[known] - self.features[known] ** 2 @ precision) / (len(known) - 1)
+            row[known] = (len(known) * row[known] - self.features(known) ** 2 @ precision) / (len(known) - 1)
             row /= max(np.sqrt(np.sum(weight**2 * self.variances)), 1e-30)
         return scores
 
@@ -85,12 +89,21 @@ def _normal_scores(values: np.ndarray, scale: float) -> np.ndarray:
     return special.ndtri((np.cumsum(counts) - counts / 2) / len(values))[which]
 
 
-def _landmarks(points: np.ndarray, order: np.ndarray, n_jobs: int) -> np.ndarray:
-    """Random genes, moved by a few rounds of k-means."""
-    landmarks = points[order[:N_LANDMARKS]]
+def _principal_axes(covariance: np.ndarray, among_landmarks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The generalised eigenproblem. Only its reduction to an ordinary one needs float64."""
+    root = linalg.cholesky(among_landmarks + JITTER * np.eye(len(covariance)), lower=True, check_finite=False)
+    reduced, _ = linalg.lapack.dsygst(covariance.astype(float), root, lower=True)
+    variances, axes = linalg.eigh(reduced.astype(np.float32), driver="evd", check_finite=False)
+    axes = linalg.solve_triangular(root.astype(np.float32), axes, trans="T", lower=True, check_finite=False)
+    return np.maximum(variances, 0), np.ascontiguousarray(axes)
+
+
+def _landmarks(points: np.ndarray) -> np.ndarray:
+    """The first points, moved by a few rounds of k-means."""
+    landmarks = points[:N_LANDMARKS]
     for _ in range(LANDMARK_ROUNDS):
-        parts = [(points[part], landmarks) for part in pieces(len(points), PIECE)]
-        nearest = np.concatenate(list(in_threads(lambda pair: _log_kernel(*pair).argmax(axis=1), parts, n_jobs)))
+        parts = pieces(len(points), PIECE)
+        nearest = np.concatenate([_log_kernel(points[part], landmarks).argmax(axis=1) for part in parts])
         members = sparse.csr_array((np.ones(len(points), np.float32), (nearest, np.arange(len(points)))))
         sizes = members.sum(axis=1)
         landmarks = (members @ points)[sizes > 0] / sizes[sizes > 0, None]

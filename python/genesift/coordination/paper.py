@@ -8,7 +8,7 @@ from .objective import Objective, climb_by_perturbation, climb_exactly
 from .parallel import pieces
 from .profiles import Profiles, side_by_side
 from .ranking import SetFit
-from .validation import N_FOLDS, folds_for
+from .validation import Folds
 
 # ρ, as a share of a typical gene's projection on a typical direction.
 BOUND = 0.25
@@ -47,10 +47,8 @@ class Bagging:
         # J cannot tell w from −w. Turn each to the side where the known genes' participations agree.
         participation = directions @ self._profiles[known].T
         common = _principal_direction(participation)
-        return (
-            directions
-            * np.where(participation @ common * (1 if common.sum() >= 0 else -1) < 0, -1, 1).astype(np.float32)[:, None]
-        )
+        agrees = participation @ common * (1 if common.sum() >= 0 else -1) >= 0
+        return np.where(agrees[:, None], directions, -directions)
 
     def filter(self, known: np.ndarray) -> Filter:
         directions = self.directions(known, self._options.n_bootstraps, known)
@@ -60,8 +58,8 @@ class Bagging:
         return found.times(1 / max(float(np.linalg.norm(weights)), 1e-30))
 
     def held_out_auc(self, known: np.ndarray) -> float:
-        fold = folds_for(len(known)).fold
-        trained = [known[fold != held] for held in range(min(N_FOLDS, len(known)))]
+        folds = Folds(len(known))
+        fold, trained = folds.fold, [known[training] for training in folds.is_inner]
         weights = np.stack([self.directions(each, VALIDATION_BOOTSTRAPS, known).mean(axis=0) for each in trained])
         scores = np.abs(weights @ self._profiles.T)
         others = np.sort(np.delete(scores, known, axis=1), axis=1)

@@ -26,6 +26,14 @@ def pieces(count: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
+def by_size(sets: list[np.ndarray]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The sets of each size: their positions, and their genes as one array. Few large calls free the GIL."""
+    sizes = np.array([len(each) for each in sets])
+    for size in np.unique(sizes):
+        which = np.flatnonzero(sizes == size)
+        yield which, np.stack([sets[i] for i in which])
+
+
 def times_each(matrix: np.ndarray, vectors: np.ndarray) -> np.ndarray:
     """`vectors @ matrix.T`, where no row's rounding depends on the other rows.
 

@@ -1,5 +1,6 @@
 """Whether values are counts, unlogged intensities or logs, and how they become logs."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -36,7 +37,9 @@ class Transform:
             totals = total(block, np.fmax(values, 0), axis=1)
             values *= per_sample(block, (self.target_total / totals).astype(np.float32))
         values += 1
-        np.log2(values, out=values)
+        # NumPy vectorises log on more processors than log2.
+        np.log(values, out=values)
+        values *= 1 / math.log(2)
         return block
 
     def sentence(self) -> str:

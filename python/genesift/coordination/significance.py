@@ -5,13 +5,13 @@ the genes of its own level that are still untaken. In a random set that rank is 
 the ranks are independent, and a weighted sum of their normal scores is standard normal. No sampling is needed.
 """
 
-from dataclasses import dataclass
+from itertools import chain
 
 import numpy as np
 from scipy import special
 
 from .filters import unit_rows, whiten
-from .parallel import pieces
+from .parallel import by_size
 from .profiles import Profiles
 
 RIDGE = 3.0
@@ -21,17 +21,6 @@ MOST_GENES = 250
 # Directions are whole-number vectors of this length, so that float32 holds their products exactly.
 LENGTH = 2048
 SIGN_MARGIN = 1.0
-
-
-@dataclass(frozen=True, eq=False)
-class _Steps:
-    """For each known gene but the first: the direction that predicts it, and the earlier genes of its stratum."""
-
-    genes: np.ndarray
-    directions: np.ndarray
-    unsigned: np.ndarray
-    n_taken: np.ndarray
-    taken_below: np.ndarray
 
 
 class CoordinationTest:
@@ -49,42 +38,50 @@ class CoordinationTest:
 
     def pvalues(self, sets: list[np.ndarray]) -> np.ndarray:
         """Each set's genes must be in an order that is unrelated to their profiles."""
-        return np.concatenate([self._pvalues(sets[part]) for part in pieces(len(sets), 256)])
-
-    def _pvalues(self, sets: list[np.ndarray]) -> np.ndarray:
-        each = [self._steps(known[:MOST_GENES]) for known in sets]
-        steps = _Steps(*(np.concatenate(field) for field in zip(*(vars(one).values() for one in each), strict=True)))
-        shares = np.empty(len(steps.genes))
-        strata = self._stratum[steps.genes]
+        groups = list(by_size([known[:MOST_GENES] for known in sets]))
+        steps = zip(*(self._steps(alike) for _, alike in groups), strict=True)
+        genes, directions, unsigned, n_taken, taken_below = (np.concatenate([*chain(*each)]) for each in steps)
+        below, strata = np.empty(len(genes)), self._stratum[genes]
+        own = np.einsum("ij,ij->i", directions, self._genes[genes])
         for number in np.unique(strata):
-            here, members = np.flatnonzero(strata == number), self._strata[number]
-            directions, unsigned = steps.directions[here], steps.unsigned[here]
-            own = np.einsum("ij,ij->i", directions, self._genes[steps.genes[here]])
-            below = _below(directions @ self._genes[members].T, own, unsigned).sum(axis=1) / 2
-            shares[here] = (below - steps.taken_below[here]) / (len(members) - steps.n_taken[here])
-        ends = np.cumsum([len(one.genes) for one in each])
-        return special.ndtr([-_weighted_sum(scores) for scores in np.split(special.ndtri(shares), ends[:-1])])
+            here = np.flatnonzero(strata == number)
+            scores = directions[here] @ self._genes[self._strata[number]].T
+            below[here] = _below(scores, own[here], unsigned[here]).sum(axis=1, dtype=np.uint16) / 2
+        n_untaken = np.bincount(self._stratum)[strata] - n_taken
+        ends = np.cumsum([len(known) - 1 for _, alike in groups for known in alike])
+        statistics = np.empty(len(sets))
+        statistics[np.concatenate([which for which, _ in groups])] = [
+            _weighted_sum(scores) for scores in np.split(special.ndtri((below - taken_below) / n_untaken), ends[:-1])
+        ]
+        return special.ndtr(-statistics)
 
-    def _steps(self, known: np.ndarray) -> _Steps:
+    def _steps(self, sets: np.ndarray) -> tuple[np.ndarray, ...]:
+        """Arrays by set and by each gene but its first.
+
+        They hold the gene, the direction that predicts it, whether signs are ignored, how many earlier genes are of
+        its stratum, and how many of those it beats.
+        """
         # The best measured genes come first.
-        known = known[np.argsort(self._stratum[known], kind="stable")]
-        genes, stratum = self._genes[known], self._stratum[known]
-        sums = np.cumsum(genes[:-1], axis=0)
-        unsigned = self._has_both_signs(genes[:-1])
+        sets = np.take_along_axis(sets, np.argsort(self._stratum[sets], axis=1, kind="stable"), axis=1)
+        genes, stratum = self._genes[sets], self._stratum[sets]
+        unsigned = self._has_both_signs(genes[:, :-1])
+        sums = np.cumsum(genes[:, :-1], axis=1)
         if unsigned.any():
-            sums[unsigned] = _aligned_sums(genes[:-1])[unsigned]
+            reach = unsigned.nonzero()[1].max() + 1
+            sums[unsigned] = _aligned_sums(genes[:, :reach])[unsigned[:, :reach]]
         directions = np.rint(LENGTH * unit_rows(sums))
-        scores = directions @ genes.T
-        taken = np.tril(stratum[1:, None] == stratum)
-        below = _below(scores, scores.diagonal(1), unsigned)
-        return _Steps(known[1:], directions, unsigned, taken.sum(axis=1), (below * taken).sum(axis=1) / 2)
+        scores = directions @ genes.mT
+        taken = (stratum[:, 1:, None] == stratum[:, None]) & np.tri(*scores.shape[1:], dtype=bool)
+        below = _below(scores, scores.diagonal(1, 1, 2), unsigned) * taken
+        return sets[:, 1:], directions, unsigned, taken.sum(axis=2), below.sum(axis=2, dtype=np.uint16) / 2
 
     def _has_both_signs(self, genes: np.ndarray) -> np.ndarray:
         """Whether the genes so far agree more clearly when signs are ignored. Any rule that looks back is valid."""
-        products = np.tril(genes @ genes.T, -1) / LENGTH**2
-        pairs = np.maximum(np.cumsum(np.arange(len(genes))), 1)
-        signed = np.cumsum(products.sum(axis=1)) / np.sqrt(pairs * self._chance)
-        energy = (np.cumsum((products**2).sum(axis=1)) / self._chance - pairs) / np.sqrt(2 * pairs)
+        n_genes = genes.shape[1]
+        products = genes @ genes.mT * (np.tri(n_genes, k=-1, dtype=np.float32) / LENGTH**2)
+        pairs = np.maximum(np.cumsum(np.arange(n_genes)), 1)
+        signed = np.cumsum(products.sum(axis=2), axis=1) / np.sqrt(pairs * self._chance)
+        energy = (np.cumsum((products**2).sum(axis=2), axis=1) / self._chance - pairs) / np.sqrt(2 * pairs)
         return energy > np.maximum(signed, 0) * 2 + SIGN_MARGIN
 
 
@@ -95,17 +92,17 @@ def n_strata(n_genes: int) -> int:
 
 
 def _below(scores: np.ndarray, own: np.ndarray, unsigned: np.ndarray) -> np.ndarray:
-    """2 for each score below its row's own, and 1 for a tie."""
-    scores, own = scores.copy(), np.where(unsigned, np.abs(own), own)[:, None]
+    """2 for each score below its row's own, and 1 for a tie. It overwrites `scores`."""
+    own = np.where(unsigned, np.abs(own), own)[..., None]
     scores[unsigned] = np.abs(scores[unsigned])
     return (scores < own).view(np.uint8) + (scores <= own).view(np.uint8)
 
 
 def _aligned_sums(genes: np.ndarray) -> np.ndarray:
     sums = genes.copy()
-    for step in range(1, len(genes)):
-        before, gene = sums[step - 1], genes[step]
-        sums[step] = before + gene if before @ gene >= 0 else before - gene
+    for step in range(1, genes.shape[1]):
+        before, gene = sums[:, step - 1], genes[:, step]
+        sums[:, step] = before + np.where(np.vecdot(before, gene, dtype=float)[:, None] < 0, -gene, gene)
     return sums
 
 

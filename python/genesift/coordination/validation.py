@@ -1,7 +1,5 @@
 """Nested cross-validation over a set's known genes: it chooses a model, and measures the choosing as well."""
 
-import functools
-
 import numpy as np
 
 N_FOLDS = 5
@@ -13,50 +11,43 @@ class Folds:
     def __init__(self, n_known: int) -> None:
         n_folds = min(N_FOLDS, n_known)
         self.fold = np.arange(n_known) % n_folds
+        self.is_inner = self.fold != np.arange(n_folds)[:, None]
         first, second = np.triu_indices(n_folds)
-        self.masks = ((self.fold != first[:, None]) & (self.fold != second[:, None])).astype(np.float32)
+        self.masks = (self.is_inner[first] & self.is_inner[second]).astype(np.float32)
         pair = np.empty((n_folds, n_folds), int)
         pair[first, second] = pair[second, first] = np.arange(len(first))
         # For each outer fold and gene, the mask that holds out both that fold and the gene's own.
         self.held_out = pair[:, self.fold]
-        self.is_inner = self.fold != np.arange(n_folds)[:, None]
-
-
-@functools.lru_cache(maxsize=512)
-def folds_for(n_known: int) -> Folds:
-    return Folds(n_known)
 
 
 def compare(
-    known: np.ndarray, reference: np.ndarray, is_member: np.ndarray, folds: Folds, handicaps: np.ndarray
-) -> tuple[np.ndarray, float]:
-    """Each model's merit, and the AUC of genes that had no part in either the fit or the choice that scored them.
+    known: np.ndarray, background: np.ndarray, folds: Folds, handicaps: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each set's merit of each model, and its AUC over genes that had no part in the fit or choice that scored them.
 
-    `known` and `reference` are scores: models × masks × genes. The background is the reference less `is_member`.
-    Merit is the mean of −log(share of the background above a held-out gene), which favours the top of the list,
-    less the model's handicap in standard errors.
+    `known` and `background` are float32 scores: sets × models × masks × genes, with inf for a background gene that
+    is in the set. Merit is the mean of −log(share of the background above a held-out gene), which favours the top of
+    the list, less the model's handicap in standard errors.
     """
     genes = np.arange(len(folds.fold))
-    reference[..., is_member] = np.inf
-    n_background = np.count_nonzero(~is_member)
-    beaten = _n_below(known[:, folds.held_out, genes], reference, folds.held_out) / n_background
-    gains = -np.log(1 + 0.5 / n_background - beaten)
+    n_background = np.isfinite(background[:, :1, :1]).sum(axis=3, keepdims=True)
+    beaten = _n_below(known[..., folds.held_out, genes], background, folds.held_out) / n_background
+    gains = np.ascontiguousarray(-np.log(1 + 0.5 / n_background - beaten))
     n_inner = folds.is_inner.sum(axis=1)
-    inner = (gains * folds.is_inner).sum(axis=2) / n_inner - handicaps[:, None] / np.sqrt(n_inner)
-    merits = gains[:, folds.fold, genes].mean(axis=1) - handicaps / np.sqrt(len(genes))
-    return merits, float(beaten[inner.argmax(axis=0)[folds.fold], folds.fold, genes].mean())
+    inner = (gains * folds.is_inner).sum(axis=3) / n_inner - handicaps[:, None] / np.sqrt(n_inner)
+    merits = (gains * ~folds.is_inner).sum(axis=2).mean(axis=2) - handicaps / np.sqrt(len(genes))
+    chosen = inner.argmax(axis=1)[:, folds.fold]
+    return merits, np.ascontiguousarray(beaten[np.arange(len(known))[:, None], chosen, folds.fold, genes]).mean(axis=1)
 
 
-def _n_below(scores: np.ndarray, reference: np.ndarray, masks: np.ndarray) -> np.ndarray:
-    """How many of its own row of the reference each score beats, by one search through all rows laid end to end."""
-    n_models, n_masks, width = reference.shape
-    ordered = np.sort(reference.reshape(-1, width), axis=1)
-    rows = masks + n_masks * np.arange(n_models)[:, None, None]
-    line = _sort_keys(ordered, np.arange(len(ordered))[:, None]).ravel()
-    return np.searchsorted(line, _sort_keys(scores, rows)) - rows * width
-
-
-def _sort_keys(scores: np.ndarray, rows: np.ndarray) -> np.ndarray:
-    """Whole numbers that sort by row, then by score: a float32's bits do so, once a negative's are flipped."""
-    bits = scores.view(np.int32)
-    return (bits ^ ((bits >> 31) & 0x7FFFFFFF)) + (rows << 32)
+def _n_below(scores: np.ndarray, background: np.ndarray, masks: np.ndarray) -> np.ndarray:
+    """How many of its own row of the background each score beats: a binary search of all rows at once."""
+    n_sets, n_models, n_masks, width = background.shape
+    ordered = np.sort(background, axis=3).ravel()
+    starts = (masks + n_masks * np.arange(n_sets * n_models).reshape(n_sets, n_models, 1, 1)) * width
+    scores, at = np.ascontiguousarray(scores), starts.copy()
+    while width > 1:
+        half = width // 2
+        at += half * (ordered[half - 1 :].take(at) < scores)
+        width -= half
+    return at - starts + (ordered.take(at) < scores)
