@@ -9,12 +9,21 @@ keep <- function(result) {
 }
 
 set.seed(1)
-rows <- call_engine("evaluate.simulate_cohort", 120)$mutations
-keep(mcgfinder(rows))
+genes <- paste0("gene", 1:300)
+tumours <- paste0("tumour", 1:100)
+lengths <- round(rlnorm(300, 7.3, 0.5))
+drivers <- c(rep(genes[1:3], c(45, 30, 15)), rep(genes[4:6], c(35, 25, 12)))
+rows <- data.frame(
+    Hugo_Symbol = c(drivers, sample(genes, 800, TRUE, lengths)),
+    Tumor_Sample_Barcode = tumours[c(sample(1:55, 90, TRUE), sample(56:100, 72, TRUE), sample(100, 800, TRUE))],
+    Variant_Classification = sample(c("Missense_Mutation", "Nonsense_Mutation", "Splice_Site"), 962, TRUE, c(18, 1, 1))
+)
+network <- data.frame(a = genes[c(1, 1, 4, 4, sample(300, 600, TRUE))], b = genes[c(2, 3, 5, 6, rep(1:300, 2))])
+keep(mcgfinder(rows, network = network, gene_rates = data.frame(gene = genes, length = lengths)))
 
 samples <- data.frame(hours = rep(0:5 * 12, 4), group = rep(c("control", "treated"), each = 12))
 rownames(samples) <- paste0("sample", 1:24)
-values <- matrix(rnorm(300 * 24), 300, dimnames = list(paste0("gene", 1:300), rownames(samples)))
+values <- matrix(rnorm(300 * 24), 300, dimnames = list(genes, rownames(samples)))
 values[1:40, ] <- values[1:40, ] + rep(samples$hours / 15, each = 40)
 eset <- Biobase::ExpressionSet(values, Biobase::AnnotatedDataFrame(samples))
-keep(coca(eset, list(rising = paste0("gene", 1:15), random = paste0("gene", 101:115)), top = 60))
+keep(coca(eset, list(rising = genes[1:15], random = genes[101:115]), top = 60))
