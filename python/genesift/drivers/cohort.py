@@ -64,10 +64,16 @@ def prepare(adata: AnnData, background: Background, options: McgfinderOptions, a
 
     events, has_classes = _events(adata, samples, entries, gene_of_column, background, exact, notes)
     removed = np.bincount(events.gene, minlength=len(listed)).astype(bool) & ~listed
-    coverage = _declared_coverage(adata, samples, background, exact)
-    coverage = _checked_coverage(coverage, events, listed | removed, samples, background, options, notes)
     patient = _patients(adata, samples, events, notes) if options.merge_patients else np.arange(len(samples))
     mutations = merged(events, patient)
+    coverage = _declared_coverage(adata, samples, background, exact)
+    undeclared = np.bincount(patient, coverage.panel) == 0
+    if options.sequenced == "listed":
+        coverage.covers[0] = listed | removed
+    elif options.sequenced == "auto" and undeclared[mutations.carrier].any():
+        rows = mutations[undeclared[mutations.carrier]]
+        mutated = incidence(rows.carrier, rows.gene, (len(undeclared), len(listed)))
+        coverage.covers[0] = _territory(mutated, listed | removed, samples.to_series(patient), background, notes)
     return Cohort(
         genes=_spellings(adata.var_names, gene_of_column, entries, background),
         tested=coverage.sequenced & ~removed,
@@ -162,39 +168,28 @@ def _declared_coverage(adata: AnnData, samples: pd.Index, background: Background
     return Coverage(np.array(covers), panel)
 
 
-def _checked_coverage(
-    coverage: Coverage,
-    events: Events,
-    listed: np.ndarray,
-    samples: pd.Index,
-    background: Background,
-    options: McgfinderOptions,
-    notes: list[str],
-) -> Coverage:
-    """Narrow the samples without a declared panel to the genes that they were sequenced for."""
-    undeclared = coverage.panel[events.carrier] == 0
-    if options.sequenced == "exome" or not undeclared.any():
-        return coverage
-    territory = listed
-    if options.sequenced == "auto":
-        mutated = incidence(events.carrier[undeclared], events.gene[undeclared], (len(samples), len(listed)))
-        counts, rates, measured = mutated.sum(axis=0), background.rates[:, MISSENSE], background.well_measured
-        choices = (genes for genes in (coverage.covers[0], listed) if not _too_wide(genes & measured, counts, rates))
-        territory = next(choices, counts > 0)
-        narrow = panel_samples(mutated[:, territory], rates[territory])
-        if len(narrow) and rates[territory].sum() > rates.sum() / 2:
-            raise InputError(
-                f"{len(narrow):,} samples ({examples(samples[narrow])}) have mutations in the same few genes only, as "
-                "with a gene panel, while others span the exome. The panel's genes would pass for drivers. Declare it "
-                "with `panels` and `sample_panels`, or analyse these samples apart. If all are whole exomes, set "
-                "`sequenced` to exome."
-            )
-        if not territory.all():
-            notes.append(
-                f"The mutations keep to {territory.sum():,} genes, as with a gene panel or a filtered list, so only "
-                "these are tested, against each other. Declare the panel with `panels`, or set `sequenced` to exome."
-            )
-    return Coverage(np.vstack([territory, coverage.covers[1:]]), coverage.panel)
+def _territory(
+    mutated: sparse.csr_array, listed: np.ndarray, samples: pd.Series, background: Background, notes: list[str]
+) -> np.ndarray:
+    """The genes that patients without a declared panel were sequenced for. `samples` is indexed by patient."""
+    counts, rates = mutated.sum(axis=0), background.rates[:, MISSENSE]
+    choices = (np.ones_like(listed), listed)
+    territory = next(
+        (each for each in choices if not _too_wide(each & background.well_measured, counts, rates)), counts > 0
+    )
+    if rates[territory].sum() > rates.sum() / 2 and len(narrow := panel_samples(mutated, rates)):
+        raise InputError(
+            f"At least {len(narrow):,} samples ({examples(samples.loc[narrow])}) have mutations in the same few genes "
+            "only, as with a gene panel, while others span the exome. The panel's genes would pass for drivers. "
+            "Declare it with `panels` and `sample_panels`, or analyse these samples apart. If all are whole exomes, "
+            "set `sequenced` to exome."
+        )
+    if not territory.all():
+        notes.append(
+            f"The mutations keep to {territory.sum():,} genes, as with a gene panel or a filtered list, so only these "
+            "are tested, against each other. Declare the panel with `panels`, or set `sequenced` to exome."
+        )
+    return territory
 
 
 def _too_wide(genes: np.ndarray, counts: np.ndarray, rates: np.ndarray) -> bool:

@@ -14,6 +14,8 @@ EFFECT_VARIANCE = np.array([0.01, 0.1, 0.3])
 # A few genes are far off their rate, by local hypermutation, mismapping or deeper capture. Silent mutations tell.
 WAYWARD_SHARE = 0.01
 WAYWARD_VARIANCE = 1.0
+# Silent mutations beyond this many say how far off such a gene is.
+WAYWARD_SILENT = 2
 TRUNCATING_CONCENTRATION = 80.0
 
 
@@ -33,10 +35,11 @@ def recurrence_pvalues(events: Events, passengers: Passengers, among: np.ndarray
 
     silent, expected = passengers.silent[genes], passengers.silent_expected[genes]
     tails, log_odds = [], []
-    for share, extra in ((1 - WAYWARD_SHARE, 0), (WAYWARD_SHARE, WAYWARD_VARIANCE)):
+    far_off = np.maximum((silent - WAYWARD_SILENT) / np.maximum(expected, 1e-30), 1)
+    for share, centre, extra in ((1 - WAYWARD_SHARE, 1, 0), (WAYWARD_SHARE, far_off, WAYWARD_VARIANCE)):
         shape = 1 / (passengers.variance[genes] + extra)
-        log_odds.append(np.log(share) + negative_binomial_log_mass(silent, expected, shape))
-        factor, variance = (shape + silent) / (shape + expected), 1 / (shape + silent) + unseen_variance
+        log_odds.append(np.log(share) + negative_binomial_log_mass(silent, expected * centre, shape))
+        factor, variance = (shape + silent) / (shape / centre + expected), 1 / (shape + silent) + unseen_variance
         tails.append(weighted_sum_mid_p(total[genes], means * factor[:, None], weights, 1 / variance))
     pvalues[genes] = (special.softmax(log_odds, axis=0) * tails).sum(axis=0)
     return pvalues.clip(max=1)
