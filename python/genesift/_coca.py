@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from anndata import AnnData
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
 from .account import Account
 from .bridge import from_r
@@ -23,6 +23,8 @@ from .results import CocaResult, run_record
 from .results.coca import best_first
 
 PROFILED_SETS = 10
+
+_LIBRARIES = ThreadpoolController()
 
 
 @takes(CocaOptions)
@@ -52,7 +54,7 @@ def coca(expression: Any, gene_sets: Any, *, rng: Any = 0, **options: Any) -> Co
     conditions = None if chosen.conditions is None else two_conditions(chosen.conditions, adata)
 
     # BLAS rounds differently with each number of threads. Ours are joblib's.
-    with threadpool_limits(1, "blas"):
+    with _LIBRARIES.limit(limits=1, user_api="blas"):
         data = prepare(adata, chosen, account, conditions)
         known = find_known(sets, data.genes, adata.var_names.to_numpy(), chosen.min_genes, account)
         rankings, pvalues = rank_sets(data, known.positions, chosen, seed)

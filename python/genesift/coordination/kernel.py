@@ -11,14 +11,12 @@ from .filters import unit_rows, whiten
 from .parallel import LANES, in_threads, pieces, times_each
 from .profiles import Profiles
 
-N_LANDMARKS = 576
-LANDMARK_ROUNDS = 2
+N_LANDMARKS = 384
 SHARPNESS = 0.75
 LEVEL_WEIGHT = 0.2
 # In standard deviations of a gene.
 SOFT_LIMIT = 2
 JITTER = 1e-4
-MOST_SAMPLED = 6144
 PIECE = 2048
 
 
@@ -29,10 +27,9 @@ class KernelSpace:
     """
 
     def __init__(self, points: np.ndarray, order: np.ndarray, needed: np.ndarray, n_jobs: int) -> None:
-        sample = order[:MOST_SAMPLED]
-        landmarks = _landmarks(points[sample])
+        landmarks = _cluster_centres(points, points[order[:N_LANDMARKS]])
         similarity = self._similarity = np.empty((len(points), len(landmarks)), np.float32)
-        mean = _similarity(points[sample[:PIECE]], landmarks).mean(axis=0)
+        mean = _similarity(points[order[:PIECE]], landmarks).mean(axis=0)
 
         def fill(part: slice) -> np.ndarray:
             _similarity(points[part], landmarks, out=similarity[part])
@@ -98,16 +95,12 @@ def _principal_axes(covariance: np.ndarray, among_landmarks: np.ndarray) -> tupl
     return np.maximum(variances, 0), np.ascontiguousarray(axes)
 
 
-def _landmarks(points: np.ndarray) -> np.ndarray:
-    """The first points, moved by a few rounds of k-means."""
-    landmarks = points[:N_LANDMARKS]
-    for _ in range(LANDMARK_ROUNDS):
-        parts = pieces(len(points), PIECE)
-        nearest = np.concatenate([_log_kernel(points[part], landmarks).argmax(axis=1) for part in parts])
-        members = sparse.csr_array((np.ones(len(points), np.float32), (nearest, np.arange(len(points)))))
-        sizes = members.sum(axis=1)
-        landmarks = (members @ points)[sizes > 0] / sizes[sizes > 0, None]
-    return landmarks
+def _cluster_centres(points: np.ndarray, seeds: np.ndarray) -> np.ndarray:
+    """One round of k-means. Further rounds rank no better."""
+    nearest = np.concatenate([_log_kernel(points[part], seeds).argmax(axis=1) for part in pieces(len(points), PIECE)])
+    members = sparse.csr_array((np.ones(len(points), np.float32), (nearest, np.arange(len(points)))))
+    sizes = members.sum(axis=1)
+    return (members @ points)[sizes > 0] / sizes[sizes > 0, None]
 
 
 def _log_kernel(points: np.ndarray, landmarks: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
