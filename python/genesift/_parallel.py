@@ -22,19 +22,19 @@ def run_each(job: Callable[..., Value], arguments: Mapping[str, tuple], step: st
         outcomes = pool(joblib.delayed(_run)(job, name, each) for name, each in arguments.items())
         done = dict(track(outcomes, step, len(arguments)))
     for name in arguments:
-        for message in done[name][1]:
-            warnings.warn(f"{name}: {message}", GenesiftWarning, stacklevel=3)
+        for warning in done[name][1]:
+            warnings.warn(f"{name}: {warning}", type(warning), stacklevel=3)
     return {name: done[name][0] for name in arguments}
 
 
-def _run(job: Callable[..., Any], name: str, arguments: tuple) -> tuple[str, tuple[Any, list[str]]]:
+def _run(job: Callable[..., Any], name: str, arguments: tuple) -> tuple[str, tuple[Any, list[Any]]]:
     with warnings.catch_warnings(record=True) as caught, progress_to(lambda *_: None):
         warnings.simplefilter("always", GenesiftWarning)
         try:
             value = job(*arguments)
         except GenesiftError as error:
             raise type(error)(f"{name}: {error}") from None
-    return name, (value, [str(warning.message) for warning in caught])
+    return name, (value, [warning.message for warning in caught])
 
 
 def _has_dask_client() -> bool:

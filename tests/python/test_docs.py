@@ -1,6 +1,7 @@
 """The manual's code runs, and its links lead somewhere."""
 
 import re
+import runpy
 import warnings
 from pathlib import Path
 
@@ -31,3 +32,8 @@ def test_python_blocks_run_top_to_bottom(page, tmp_path, monkeypatch):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:|#)([\w./-]+)[)#]", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_reference_is_current():
+    built = runpy.run_path(str(ROOT / "scripts/build_reference.py"))["reference"]()
+    assert (ROOT / "docs/reference.md").read_text("utf-8") == built, "run scripts/build_reference.py"

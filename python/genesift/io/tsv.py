@@ -26,6 +26,7 @@ def _column(values: pd.Series) -> pl.Series:
     if isinstance(values.dtype, np.dtype) and values.dtype.kind in "iuf":
         return pl.Series(values.to_numpy(), nan_to_null=True)
     codes, labels = pd.factorize(values)
-    # "True" and "False" are booleans to pandas, R and spreadsheets alike.
-    spell = str if values.dtype.kind in "biuf" else _as_text
-    return pl.Series([*(spell(label) or None for label in labels), None], dtype=pl.String).gather(codes)
+    # TRUE and FALSE are booleans to pandas, R and spreadsheets alike.
+    is_text = values.dtype.kind not in "biuf"
+    cells = [(_as_text(label) or None) if is_text else str(label).upper() for label in labels.tolist()]
+    return pl.Series([*cells, None], dtype=pl.String).gather(codes)
