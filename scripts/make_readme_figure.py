@@ -1,4 +1,4 @@
-"""Draw the README's figure: the default preset on TCGA's bladder cancers (MC3; Ellrott et al. 2018).
+"""Draw the README's figure: the default preset on TCGA's breast cancers (MC3; Ellrott et al. 2018).
 
 Usage: python scripts/make_readme_figure.py
 """
@@ -12,9 +12,9 @@ from PIL import Image
 import genesift as gs
 
 ROOT = Path(__file__).resolve().parents[1]
-COHORT = ROOT.parent / "shared" / "data" / "tcga" / "BLCA.maf.gz"
+COHORT = ROOT.parent / "shared" / "data" / "tcga" / "BRCA.maf.gz"
 TARGET = ROOT / "docs" / "images" / "drivers.png"
-CREDIT = "Bladder cancer. Mutations: TCGA MC3 (Ellrott et al. 2018)"
+CREDIT = "Breast cancer. Mutations: TCGA MC3 (Ellrott et al. 2018)"
 
 
 def main() -> None:

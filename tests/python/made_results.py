@@ -70,7 +70,13 @@ def drivers_result(n_samples=60, n_genes=400, n_drivers=12, *, names=(), preset=
         edges=pd.DataFrame({"gene_a": genes[ends[0]], "gene_b": genes[ends[1]]}),
         clinical=clinical(samples, list(names) or ["female", "male"]),
         account=account("mutations", n_samples),
-        run=run_record("mcgfinder", McgfinderOptions(preset=preset), inputs=["cohort.maf"], methods=["It counted."]),
+        run=run_record(
+            "mcgfinder",
+            McgfinderOptions(preset=preset),
+            inputs=["cohort.maf"],
+            network="made up",
+            methods=["It counted."],
+        ),
     )
 
 

@@ -74,10 +74,9 @@ def test_the_methods_paragraph_follows_the_run():
     result = drivers_result(preset="paper", n_drivers=1)
     result.run["parameters"]["q_threshold"] = 0.1
     result.run["references"] = ["A network's paper."]
-    result.samples.loc[0, "component"] = 0
     paragraph, references = methods(result)
     assert paragraph == (
-        f"Driver genes were sought in 59 samples with genesift {gs.__version__} (paper preset), which implements "
+        f"Driver genes were sought in 60 samples with genesift {gs.__version__} (paper preset), which implements "
         "mCGfinder (Xi et al. 2017). It counted. Of 400 genes tested, 1 was significant at q < 0.1."
     )
     assert references[0].endswith("doi:10.1038/s41598-017-03141-w")

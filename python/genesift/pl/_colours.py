@@ -13,5 +13,5 @@ RAMPS = ("Purples", "Oranges", "Greens", "Blues")
 
 
 def subgroup_colour(component: int) -> str:
-    """The same in every figure. Components count from 1; 0 is no subgroup."""
-    return MUTED[(component - 1) % len(MUTED)] if component > 0 else GREY
+    """The same in every figure."""
+    return MUTED[(component - 1) % len(MUTED)]

@@ -74,7 +74,10 @@ class PointLabels(Artist):
             # A leader may cross small points and its own, but no name or point that it could be taken to lead to.
             blocks = (halves.max(axis=1) >= radius) & (np.abs(centres - point) > halves + radius).any(axis=1)
             crossed = _covered(traces.reshape(-1, 2), centres[blocks], halves[blocks]).reshape(len(places), -1)
-            free &= np.where(_GAPS[0] == _DISTANCES, self._adjoin, ~crossed.any(axis=1))
+            # A name without a leader must adjoin no point but its own.
+            rivals = (self._radii >= radius) & (points != point).any(axis=1)
+            is_plain = _covered(places, points[rivals], half + self._radii[rivals, None] + 1.5) == 0
+            free &= np.where(_GAPS[0] == _DISTANCES, self._adjoin & is_plain, ~crossed.any(axis=1))
             text.set_visible(bool(free.any()))
             if free.any():
                 cost = _DISTANCES + np.minimum(_covered(places, on_lines, half), 50) / 11

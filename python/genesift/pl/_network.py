@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from ..results import McgfinderResult
 from ..results.stored import as_result
 from ._canvas import WIDE, finish, hide_frame, legend_below, mark, prepared_axes, shorten
-from ._colours import WHITE, subgroup_colour
+from ._colours import GREY, WHITE, subgroup_colour
 from ._labels import PointLabels
 from ._select import leading_genes
 
@@ -72,11 +72,11 @@ def network(
     ax.scatter(points[:, 0], points[:, 1], s=areas, c=fills, edgecolors=list(colours), zorder=2)
     PointLabels(ax, points, list(names), np.sqrt(areas) / 2 + 0.5, points[links])
 
-    entries = [(mark(subgroup_colour(n)), f"Subgroup {n}" if n else "No subgroup") for n in np.unique(components)]
+    entries = [(mark(subgroup_colour(n)), f"Subgroup {n}") for n in np.unique(components)]
     if not shown["significant"].all():
-        entries.append((mark(subgroup_colour(0), markerfacecolor=WHITE), "Not significant"))
+        entries.append((mark(GREY, markerfacecolor=WHITE), "Not significant"))
     legend_below(ax, entries, columns=6, drop=2)
-    return finish(ax, f"{title}, with {len(links) or 'no'} {'link' if len(links) < 2 else 'links'} among them")
+    return finish(ax, f"{title}, and {len(links) or 'no'} {'link' if len(links) < 2 else 'links'}")
 
 
 def _places(n: int, links: np.ndarray, name_width: float) -> tuple[np.ndarray, float]:

@@ -71,7 +71,7 @@ def oncoplot(
     cells = _cells(result, shown["gene"])
     mutated = cells > _UNSEQUENCED
     components = result.samples["component"].to_numpy()
-    order = np.lexsort([*-cells[::-1], *~mutated[::-1], components, components == 0])
+    order = np.lexsort([*-cells[::-1], *~mutated[::-1], components])
     samples, cells, components = result.samples.iloc[order], cells[:, order], components[order]
 
     kinds = [(swatch(_KINDS[code][1]), _KINDS[code][0]) for code in np.unique(cells)[::-1] if code]
@@ -129,12 +129,12 @@ def _cells(result: McgfinderResult, genes: pd.Series) -> np.ndarray:
 def _subgroup_track(components: np.ndarray) -> Track:
     codes, numbers = pd.factorize(components)
     palette = to_rgba_array([subgroup_colour(number) for number in numbers])
-    labels = [f"{number or 'None'} (n = {size:,})" for number, size in zip(numbers, np.bincount(codes), strict=True)]
+    labels = [f"{number} (n = {size:,})" for number, size in zip(numbers, np.bincount(codes), strict=True)]
     return Track("Subgroup", palette[codes], list(zip(map(swatch, palette), labels, strict=True)))
 
 
 def _number_subgroups(ax: Axes, left: np.ndarray, components: np.ndarray, row: float) -> None:
-    for number in np.unique(components[components > 0]):
+    for number in np.unique(components):
         own = left[components == number]
         if len(own) > 0.025 * len(left):
             is_dark = to_rgba_array(subgroup_colour(number))[0, :3] @ [0.3, 0.6, 0.1] < 0.5

@@ -66,7 +66,7 @@ def _tables(result: CocaResult) -> list[Table]:
     note = f"The first {per_set:,} genes of each set; genes.tsv has more." if len(genes) < len(result.genes) else ""
     genes = genes.iloc[np.argsort(pd.Index(ranked["gene_set"]).get_indexer(genes["gene_set"]), kind="stable")]
     if len(result.sets) == 1:
-        return [table("genes", "Genes", genes.drop(columns="gene_set"), meanings, note)]
+        return [table("genes", "Genes", genes[["rank", *genes.columns.drop(["rank", "gene_set"])]], meanings, note)]
     sets = pd.concat([ranked, result.sets[result.sets["skipped"] != ""]])
     return [table("sets", "Gene sets", sets, meanings), table("genes", "Genes", genes, meanings, note, "gene_set")]
 

@@ -41,7 +41,7 @@ def _findings(result: McgfinderResult) -> list[Finding]:
     if drivers.empty:
         return []
     findings = [Finding("Significant genes", "", list(drivers["gene"][:_NAMED_GENES]), len(drivers))]
-    sizes = result.samples["component"].value_counts().sort_index().loc[1:]
+    sizes = result.samples["component"].value_counts().sort_index()
     for number, size in sizes.items() if len(sizes) > 1 else ():
         carried = drivers.loc[drivers["component"] == number, "gene"]
         detail = "" if len(carried) else "No gene of its own."
@@ -56,7 +56,7 @@ def _panels(result: McgfinderResult) -> list[Panel]:
         pl.observed_expected: "Each gene against its background. Those above the line are mutated in excess.",
         pl.qq: "P-values against chance. Sound ones follow the line, or lie under it where counts are small, "
         "until the drivers leave it.",
-        pl.network: "The network's links among the genes. Larger nodes are mutated in more samples. "
-        "Genes without a link to another stand in rows.",
+        pl.network: f"The genes' links in the network ({result.run['network']}). Larger nodes are mutated in more "
+        "samples. Genes without a link to another stand in rows.",
     }
     return [Panel(draw.__name__, caption, partial(draw, result)) for draw, caption in captions.items()]

@@ -18,7 +18,7 @@ def methods(result: Result) -> tuple[str, list[str]]:
     verb = "implements" if run["preset"] == "paper" else "extends"
     sentences = list(run.get("methods", []))
     if isinstance(result, McgfinderResult):
-        n_samples, n_drivers = (result.samples["component"] > 0).sum(), len(result.drivers)
+        n_samples, n_drivers = len(result.samples), len(result.drivers)
         sentences = [
             f"Driver genes were sought in {n_samples:,} samples with {tool}, which {verb} mCGfinder (Xi et al. 2017).",
             *sentences,
