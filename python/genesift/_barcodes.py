@@ -38,7 +38,7 @@ def match_samples(samples: Iterable[str], among: Iterable[str]) -> pd.DataFrame:
     -------
     sample, match (missing where there is none), outcome: "matched", or why not.
     """
-    samples, among = list(map(str, samples)), list(map(str, among))
+    samples, among = ([names] if isinstance(names, str) else list(map(str, names)) for names in (samples, among))
     same = set(samples) & set(among)
     found: dict[str, tuple[str | None, str]] = {name: (name, MATCHED) for name in same}
     ours, theirs = _by_patient(samples), _by_patient(among)

@@ -13,6 +13,7 @@ from ._coca import coca
 from ._files import read_result
 from .account import Account
 from .bridge import from_r
+from .coordination.preparation import LEAST_SAMPLES
 from .errors import GenesiftWarning, InputError, examples
 from .io.expression import read_expression
 from .options.base import describe, takes
@@ -24,7 +25,10 @@ from .results.stored import as_result
 
 logger = logging.getLogger("genesift")
 
-FEWEST_SAMPLES = 3
+UNTESTED_CHANGE = (
+    "A set's q-value says whether its genes are coordinated, not whether the subgroups differ. "
+    "The ranking by change has no test: random groups give one too."
+)
 
 
 @takes(JoinOptions)
@@ -118,7 +122,9 @@ def _between_subgroups(
     clinical = ranking.clinical.assign(
         mutation_sample=samples.map(matches["match"]).fillna(""), component=samples.map(component).astype("Int64")
     )
-    return dataclasses.replace(ranking, clinical=clinical, account=_continued(account, ranking.account))
+    logger.info(UNTESTED_CHANGE)
+    run = ranking.run | {"notes": [*ranking.run["notes"], UNTESTED_CHANGE]}
+    return dataclasses.replace(ranking, clinical=clinical, account=_continued(account, ranking.account), run=run)
 
 
 def _continued(account: Account, later: pd.DataFrame) -> pd.DataFrame:
@@ -141,10 +147,10 @@ def _conditions(component: pd.Series, cohort: pd.DataFrame, options: JoinOptions
         f"subgroup {options.versus}" if options.versus else "other subgroups": component.isin(reference),
         f"subgroup {options.subgroup}": component == options.subgroup,
     }
-    if min(members.sum() for members in groups.values()) < FEWEST_SAMPLES:
+    if min(members.sum() for members in groups.values()) < LEAST_SAMPLES:
         sizes = ", ".join(f"{(component == number).sum()} in subgroup {number}" for number in numbers)
         raise InputError(
-            f"Each condition needs {FEWEST_SAMPLES} samples with both mutations and expression, and there are "
+            f"Each condition needs {LEAST_SAMPLES} samples with both mutations and expression, and there are "
             f"{sizes}. Choose another `subgroup` or `versus`."
         )
     conditions = pd.Series(pd.Categorical([None] * len(component), list(groups), ordered=True), component.index)

@@ -80,8 +80,8 @@ def test_an_unclear_column_is_asked_for():
     table = backwards(gene=ORDER, a=SCORES, b=PVALUES)
     with pytest.raises(InputError, match="`column` to one of: a, b"):
         average_precision(table)
-    with pytest.raises(InputError, match="no column c"):
-        average_precision(table, column="c")
+    with pytest.raises(InputError, match="column named c"):
+        average_precision(table.drop(columns="b"), column="c")
     assert average_precision(table, column="b", ascending=True) == pytest.approx(AVERAGE_PRECISION)
 
 
@@ -105,6 +105,30 @@ def test_bad_input_is_named(ranking, known, message):
 def test_a_repeated_gene_keeps_its_best_place():
     with pytest.warns(GenesiftWarning, match="TP53"):
         assert average_precision([*ORDER, "TP53"]) == pytest.approx(AVERAGE_PRECISION)
+
+
+def test_a_column_and_its_direction_apply_only_where_it_is():
+    rankings = {"odd": backwards(gene=ORDER, a=SCORES, b=PVALUES), "usual": backwards(gene=ORDER, score=SCORES)}
+    areas = evaluate.areas(rankings, KNOWN, column="b", ascending=True)
+    np.testing.assert_allclose(areas["average_precision"], AVERAGE_PRECISION)
+
+
+def test_cohorts_in_one_table_are_never_pooled():
+    table = pd.DataFrame({"method": "tool", "cohort": ["GBM"] * 6 + ["LGG"] * 6, "gene": ORDER + ORDER[::-1]})
+    assert evaluate.areas(table, KNOWN).set_index("ranking")["auc"].to_dict() == pytest.approx(
+        {"GBM": 2 / 3, "LGG": 1 / 3}
+    )
+
+
+def test_genes_that_mcgfinder_orders_by_name_alone_are_tied():
+    genes = pd.DataFrame(
+        {"gene": list("zabc"), "rank": [1, 2, 3, 4], "pvalue": 1.0, "qvalue": 1.0, "n_mutated": [2, 1, 1, 1]}
+    )
+    assert evaluate.roc(genes, ["a"])["cutoff"].tolist() == [0, 1, 4]
+
+
+def test_one_gene_may_come_without_a_list():
+    assert average_precision(ORDER, "TTN") == 0.5
 
 
 def test_a_set_has_no_order():

@@ -9,12 +9,13 @@ import pandas as pd
 
 from ..bridge import from_r
 from ..errors import InputError, examples
+from ..genes.names import is_human_gene
 from ..io.cells import is_heading, key
 from ..io.tables import read_table
 
 # In lower case and without punctuation, the likeliest first.
 GENE = ("gene", "genes", "genesymbol", "hugosymbol", "symbol", "genename", "names", "geneid", "entrez", "id", "name")
-GROUP = ("method", "geneset", "ranking")
+GROUP = ("method", "cohort", "geneset", "ranking")
 RANK = ("rank", "ranking")
 PVALUE = ("pvalue", "pval", "pvals", "p", "pglobalcv")
 SCORE = ("score", "scores")
@@ -38,6 +39,8 @@ def gene_column(table: pd.DataFrame) -> Any:
 
 def as_table(source: Any) -> pd.DataFrame:
     """A file, table, Series, mapping or list, with its genes in a column."""
+    if isinstance(source, str) and not os.path.exists(source) and is_human_gene([source])[0]:
+        source = [source]
     if isinstance(source, str | os.PathLike):
         return _with_first_row(read_table(source))
     if isinstance(source, Mapping):

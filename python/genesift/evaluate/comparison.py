@@ -23,11 +23,15 @@ NAME_THE_UNIVERSE = f"give every gene that could have been listed as `universe` 
 
 @dataclass(frozen=True)
 class Entry:
-    """A ranking over its universe. `genes` is sorted best first; genes that it does not list tie for last."""
+    """A ranking over its universe. `genes` is sorted best first; genes that it does not list tie for last.
+
+    Beside one of our results, which list every gene, the universe is known to be whole.
+    """
 
     ranking: Ranking
     genes: pd.DataFrame
     universe_is_given: bool
+    beside_result: bool
 
     @property
     def name(self) -> str:
@@ -59,7 +63,7 @@ class Entry:
             raise InputError(f"Every gene of {self.name} is known, so none can rank wrongly: {NAME_THE_UNIVERSE}.")
         logger.info(f"{self.name}: {is_known.sum():,} of {len(known):,} known genes are among its {len(is_known):,}.")
         absent = len(known) - is_known.sum() - self.ranking.genes["guide"].sum()
-        if absent > len(known) / 2 and not self.universe_is_given:
+        if absent > len(known) / 2 and not (self.universe_is_given or self.beside_result):
             warnings.warn(
                 f"{self.name} lacks {absent:,} of the {len(known):,} known genes, which are not counted. "
                 f"If it lists only its best genes, {NAME_THE_UNIVERSE}.",
@@ -107,8 +111,9 @@ def compare(source: Any, options: RankingOptions) -> list[Entry]:
         guides = [each[:0] for each in guides]
     # Rivals of a guided ranking must not be scored on its guides either.
     common = set.intersection(*[set(each) for each in guides if len(each)] or [set()])
+    is_given, beside_result = options.universe is not None, any(ranking.is_result for ranking in rankings)
     return [
-        _entry(ranking, spellings.drop([*own, *common], errors="ignore"), options.universe is not None)
+        Entry(ranking, _laid_over(ranking, spellings.drop([*own, *common], errors="ignore")), is_given, beside_result)
         for ranking, own in zip(rankings, guides, strict=True)
     ]
 
@@ -144,13 +149,12 @@ def _within(spellings: pd.Series, universe: Any) -> pd.Series:
     return spellings.reindex(symbols).fillna(pd.Series(symbols, index=symbols))
 
 
-def _entry(ranking: Ranking, spellings: pd.Series, universe_is_given: bool) -> Entry:
+def _laid_over(ranking: Ranking, spellings: pd.Series) -> pd.DataFrame:
     if spellings.empty:
         raise InputError(f"No gene of {ranking.name} is left to evaluate. Check `exclude` and `universe`.")
     genes = ranking.genes.reindex(spellings.index).fillna({"gene": spellings, "merit": -np.inf})
     genes["listed"] = genes.index.isin(ranking.genes.index)
-    genes = genes.rename_axis("symbol").sort_values(["merit", "symbol"], ascending=[False, True])
-    return Entry(ranking, genes, universe_is_given)
+    return genes.rename_axis("symbol").sort_values(["merit", "symbol"], ascending=[False, True])
 
 
 def stack(entries: list[Entry], tables: Iterable[pd.DataFrame]) -> pd.DataFrame:

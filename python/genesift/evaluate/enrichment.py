@@ -8,11 +8,10 @@ import pandas as pd
 
 from ..account import Account
 from ..bridge import from_r
+from ..coordination.inputs import read_known_sets
 from ..errors import InputError, examples
 from ..fdr import benjamini_hochberg
-from ..genes.go import go_sets, names_go_sets
 from ..genes.names import current_symbols
-from ..io.gene_sets import read_gene_sets
 from ..options.base import takes
 from ..options.evaluate import CallOptions, FisherOptions, OverRepresentationOptions, SetOptions
 from .comparison import NAME_THE_UNIVERSE, Entry, compare, has_background, read_symbols, stack
@@ -82,13 +81,8 @@ def upper_tail(n_shared: Any, n_genes: Any, n_first: Any, n_second: Any) -> np.n
     return hypergeom.sf(n_shared - 1, n_genes, n_first, n_second)
 
 
-def read_sets(source: Any, account: Account) -> dict[str, list[str]]:
-    sets = from_r(source, "gene_sets")
-    return read_gene_sets(go_sets(sets) if names_go_sets(sets) else sets, account)
-
-
 def read_symbol_sets(source: Any) -> dict[str, list[str]]:
-    sets = read_sets(source, Account())
+    sets = read_known_sets(from_r(source, "gene_sets"), Account())
     names = list({gene for genes in sets.values() for gene in genes})
     symbol = dict(zip(names, current_symbols(names), strict=True))
     return {name: [symbol[gene] for gene in genes] for name, genes in sets.items()}

@@ -8,21 +8,19 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from .._coca import _two_conditions as two_conditions
 from ..account import Account, summarise
 from ..bridge import from_r
+from ..coordination.inputs import read_known_sets, sample_labels, two_conditions
 from ..coordination.known_genes import find_known
 from ..coordination.parallel import pieces
 from ..coordination.preparation import Prepared, prepare
 from ..errors import InputError, examples
 from ..fdr import benjamini_hochberg
 from ..io.expression import read_expression
-from ..io.samples import read_conditions
 from ..options.base import takes
 from ..options.coca import CocaOptions
 from ..options.evaluate import PcaOptions, RivalOptions, TimeOptions
 from . import expression_statistics as statistics
-from .enrichment import read_sets
 from .scores import ranked
 
 logger = logging.getLogger("genesift")
@@ -69,7 +67,8 @@ def pca_correlation(expression: Any, gene_sets: Any, **options: Any) -> pd.DataF
     chosen = PcaOptions.parse(options).converted(from_r)
     adata, account = _read(expression, chosen), Account()
     data = _prepare(adata, chosen)
-    known = find_known(read_sets(gene_sets, account), data.genes, adata.var_names.to_numpy(), chosen.min_genes, account)
+    sets = read_known_sets(from_r(gene_sets, "gene_sets"), account)
+    known = find_known(sets, data.genes, adata.var_names.to_numpy(), chosen.min_genes, account)
     _log(account)
     patterns = np.column_stack([statistics.principal_component(data.dense(genes)) for genes in known.positions])
     correlations = np.vstack([statistics.correlation(block, patterns) for block in _gene_blocks(data)])
@@ -163,7 +162,7 @@ def time_course(expression: Any, times: Any, **options: Any) -> pd.DataFrame:
 def _difference(expression: Any, conditions: Any, options: dict[str, Any]) -> tuple[np.ndarray, statistics.Difference]:
     chosen = RivalOptions.parse(options).converted(from_r)
     adata = _read(expression, chosen)
-    data = _prepare(adata, chosen, two_conditions(conditions, adata))
+    data = _prepare(adata, chosen, two_conditions(from_r(conditions, "table"), adata))
     first, second = data.groups
     logger.info(
         f"Comparing {second.name} ({len(second.samples):,} samples) with {first.name} ({len(first.samples):,})."
@@ -173,10 +172,7 @@ def _difference(expression: Any, conditions: Any, options: dict[str, Any]) -> tu
 
 
 def _times(source: Any, adata: AnnData) -> pd.Series:
-    if isinstance(source, str) and source in adata.obs:
-        labels = adata.obs[source]
-    else:
-        labels = read_conditions(from_r(source, "table"), adata.obs_names.tolist())
+    labels = sample_labels(from_r(source, "table"), adata)
     times = pd.to_numeric(labels.astype(object), errors="coerce").astype(float)
     if len(unread := labels[labels.notna() & ~np.isfinite(times)]):
         raise InputError(f"`times` must be plain numbers in one unit, not {examples(unread.unique())}.")

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ..coordination.inputs import seed_from
 from ..errors import GenesiftError, InputError
 from ..options.base import takes
 from ..options.evaluate import GseaOptions
@@ -43,7 +44,7 @@ def gsea(rankings: Any, gene_sets: Any, *, rng: Any = 0, **options: Any) -> pd.D
     """
     chosen = GseaOptions.parse(options)
     entries, sets = compare(rankings, chosen), read_symbol_sets(gene_sets)
-    seed = int(np.random.default_rng(rng).integers(2**31))
+    seed = seed_from(rng)
     tables = [
         _enrichment(entry, testable_sets(entry, sets, chosen), _weights(entry, chosen.weight), seed)
         for entry in track(entries, "GSEA", len(entries))

@@ -38,6 +38,8 @@ from .columns import (
 
 logger = logging.getLogger("genesift")
 
+MCGFINDER_ORDER = ("qvalue", "pvalue", "n_mutated")
+
 
 @dataclass(frozen=True)
 class Ranking:
@@ -46,13 +48,15 @@ class Ranking:
 
     name: str
     genes: pd.DataFrame
+    column: Any
     merit_is_score: bool
     is_bare_list: bool
-    is_cut_short: bool
+    is_cut_short: bool = False
+    is_result: bool = False
 
 
 def read_rankings(source: Any, options: RankingOptions) -> list[Ranking]:
-    """One ranking, or several: a mapping by name, or a table with a method or gene_set column."""
+    """One ranking, or several: a mapping by name, or a table with a method, cohort or gene_set column."""
     source = from_r(source, "table")
     if isinstance(source, list | tuple) and source and all(isinstance(item, os.PathLike) for item in source):
         source = name_files(source)
@@ -62,6 +66,8 @@ def read_rankings(source: Any, options: RankingOptions) -> list[Ranking]:
         rankings = _read(source, None, options)
     if not rankings:
         raise InputError("There is no ranking to evaluate: the input has no genes.")
+    if options.column is not None and all(ranking.column != options.column for ranking in rankings):
+        raise InputError(f"No ranking has a column named {options.column}. Check the spelling of `column`.")
     return rankings
 
 
@@ -79,25 +85,23 @@ def _stem(path: Any) -> str:
 def _read(source: Any, name: str | None, options: RankingOptions) -> list[Ranking]:
     if name is None and isinstance(source, str | os.PathLike):
         name = _stem(source)
-    result = as_any_result(source)
+    result = _as_result(source)
     table = as_table(source) if result is None else result.genes
     label = name or (result.method if result else "ranking")
     if table.empty:
         raise InputError(f"The ranking {label} has no genes.")
     if isinstance(source, Set):
         # A set has no order: its genes tie.
-        return [replace(_ranking(label, table.assign(rank=1), False, RankingOptions()), is_bare_list=True)]
+        return [replace(_ranking(label, table.assign(rank=1), None, RankingOptions()), is_bare_list=True)]
     groups = [column for column in table.columns if is_named(column, GROUP) and not is_numeric_dtype(table[column])]
     if options.gene_set is not None and "gene_set" in groups:
         table = _one_set(table, options.gene_set)
+    groups = [column for column in groups if table[column].nunique(dropna=False) > 1] or groups
     parts = table.groupby(groups, sort=False, observed=True, dropna=False) if groups else [((), table)]
-    return [
-        _ranking(_part_name(name, key, len(parts)) or label, part, _is_cut_short(part, result), options)
-        for key, part in parts
-    ]
+    return [_ranking(_part_name(name, key, len(parts)) or label, part, result, options) for key, part in parts]
 
 
-def as_any_result(source: Any) -> Result | None:
+def _as_result(source: Any) -> Result | None:
     """The result that `source` is or holds, if it is one of ours."""
     if isinstance(source, Result):
         return source
@@ -130,14 +134,15 @@ def _is_cut_short(table: pd.DataFrame, result: Result | None) -> bool:
     return "participation" in table and len(table) == CocaOptions.top
 
 
-def _ranking(name: str, table: pd.DataFrame, is_cut_short: bool, options: RankingOptions) -> Ranking:
+def _ranking(name: str, table: pd.DataFrame, result: Result | None, options: RankingOptions) -> Ranking:
+    is_cut_short = _is_cut_short(table, result)
     spelled = gene_names(table)
     table = table.iloc[spelled.index].drop(columns=gene_column(table))
-    column = _order_column(name, table, options)
+    column = _order_column(name, table, options.column)
     ascending = column is None or is_named(column, RANK, PVALUE, QVALUE)
-    if column is not None and options.ascending is not None:
+    if column is not None and options.ascending is not None and options.column in (None, column):
         ascending = options.ascending
-    values = np.arange(len(table), dtype=float) if column is None else as_numbers(table, column)
+    values = _order_values(table, column)
     order = "the order of its rows" if column is None else f"{column}, {'smallest' if ascending else 'largest'} first"
     logger.info(f"{name}: {len(table):,} genes, ranked by {order}.")
 
@@ -149,20 +154,29 @@ def _ranking(name: str, table: pd.DataFrame, is_cut_short: bool, options: Rankin
         genes["qvalue"] = as_numbers(table, qvalue)
     if (significant := as_flags(table, "significant")) is not None:
         genes["significant"] = significant
-    return Ranking(name, _best_rows(name, genes), not ascending, column is None, is_cut_short)
+    return Ranking(name, _best_rows(name, genes), column, not ascending, column is None, is_cut_short, bool(result))
 
 
-def _order_column(name: str, table: pd.DataFrame, options: RankingOptions) -> Any:
-    numeric = [column for column in table.select_dtypes("number") if not is_named(column, GENE)]
-    if options.column is not None:
-        if options.column not in table and numeric:
-            raise InputError(f"{name} has no column {options.column}. Set `column` to one of: {examples(numeric, 12)}.")
-        return options.column if options.column in table else None
+def _order_column(name: str, table: pd.DataFrame, wanted: str | None) -> Any:
+    if wanted in table:
+        return wanted
     if (usual := find_column(table, RANK, PVALUE, SCORE, QVALUE)) is not None:
         return usual
+    numeric = [column for column in table.select_dtypes("number") if not is_named(column, GENE)]
     if len(numeric) > 1:
         raise InputError(f"It is unclear what ranks {name}. Set `column` to one of: {examples(numeric, 12)}.")
     return numeric[0] if numeric else None
+
+
+def _order_values(table: pd.DataFrame, column: Any) -> np.ndarray:
+    if column is None:
+        return np.arange(len(table), dtype=float)
+    values = as_numbers(table, column)
+    if column == "rank" and set(MCGFINDER_ORDER) <= set(table.columns):
+        # mCGfinder orders equals by name, which would look like enrichment for families of genes.
+        equals = [table[each].to_numpy() for each in MCGFINDER_ORDER]
+        return pd.Series(values).groupby(equals, dropna=False).transform("min").to_numpy()
+    return values
 
 
 def _best_rows(name: str, genes: pd.DataFrame) -> pd.DataFrame:
@@ -170,7 +184,7 @@ def _best_rows(name: str, genes: pd.DataFrame) -> pd.DataFrame:
     repeated = genes.index.duplicated()
     if repeated.any():
         message = f"{name} lists {repeated.sum():,} genes again, by the same or another name; each keeps its best place"
-        names = genes["gene"][repeated]
+        names = genes["gene"][repeated].unique()
         if len(set(genes["gene"])) < len(genes):
             warnings.warn(f"{message}: {examples(names)}.", GenesiftWarning, stacklevel=2)
         else:

@@ -13,7 +13,7 @@ PROTEIN_CODING = "protein-coding"
 @dataclass(frozen=True, kw_only=True)
 class RankingOptions(Options):
     column: str | None = option(
-        None, "The column to rank by. Otherwise the first there is of rank, p-value, score and q-value.", str
+        None, "The column to rank by, in the tables that have it. Otherwise rank, p-value, score or q-value.", str
     )
     ascending: bool | None = option(
         None, "Smaller values are better. Otherwise true for ranks, p-values and q-values, by the column's name.", bool

@@ -1,0 +1,36 @@
+"""The COCA paper's Table 1: ROC areas by cell-cycle phase and synchronisation, from 20 known genes."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+import genesift as gs
+from genesift.account import Account
+from genesift.io.gene_sets import read_gene_sets
+
+from .members import held_out_auc
+
+SYNCHRONISATIONS = {"α-factor": "alpha", "cdc15": "cdc15", "elutriation": "elu"}
+N_KNOWN = 20
+
+
+def tables(data: Path, repeats: int) -> dict[str, pd.DataFrame]:
+    arrays = pd.read_csv(data / "yeast/spellman_expression.tsv.gz", sep="\t", index_col=0)
+    phases = read_gene_sets(data / "yeast/spellman_phases.gmt", Account())
+    rng, rows = np.random.default_rng(0), []
+    for synchronisation, prefix in SYNCHRONISATIONS.items():
+        expression = arrays.loc[:, arrays.columns.str.startswith(prefix)]
+        expression = expression[expression.isna().mean(axis=1) <= 0.25]
+        members = {phase: list(expression.index.intersection(genes)) for phase, genes in phases.items()}
+        trials = {
+            f"{phase} {draw}": (rng.choice(genes, N_KNOWN, replace=False).tolist(), genes)
+            for phase, genes in members.items()
+            for draw in range(repeats)
+        }
+        areas = held_out_auc(expression, trials, {"Variance": gs.evaluate.variance(expression)})
+        for phase, draws in areas.groupby(lambda name: name.split()[0], sort=False):
+            rows.append({"Synchronisation": synchronisation, "Phase": phase, **draws.mean()})
+    table = pd.DataFrame(rows)
+    table.loc[len(table)] = {"Synchronisation": "Mean", "Phase": "", **table.mean(numeric_only=True)}
+    return {"yeast": table.map(lambda value: f"{value:.3f}" if isinstance(value, float) else value)}
