@@ -13,17 +13,17 @@ import polars as pl
 _MASKS = {"\t": "\x1f", ",": "\x1c", ";": "\x1d", " ": "\x1e"}
 _UNMASKED = {"\x1f": " ", "\x1c": ",", "\x1d": ";", "\x1e": " "}
 
-# What a list without a fixed header calls its columns: "gene", "Sample ID", "protein1", "x".
+# What a list without a fixed header calls its columns: "gene", "Sample ID", "x".
 _HEADING = re.compile(
     r"(?:gene|symbol|protein|node|source|target|from|to|src|dst|interactor|sample|patient|tumou?r|barcode|cell|case"
     r"|donor|specimen|subject|probe|set|hugo|hgnc|entrez|ensembl|official|preferred|string|orf|name|id|index|ref"
-    r"|member|list|known|driver|feature|s(?<!^s)){1,5}[ab12]?|x|v1|0"
+    r"|member|list|known|driver|feature){1,5}s?|x|v1|0"
 )
 
 
 def clean(cells: pl.Series) -> pl.Series:
     """Without padding and surrounding quotes. A blank cell is null."""
-    cells = cells.str.strip_chars()
+    cells = cells.str.strip_chars_end("\0").str.strip_chars().str.normalize("NFC")
     quoted = cells.str.starts_with('"') & cells.str.ends_with('"')
     if quoted.any():
         inner = cells.str.strip_prefix('"').str.strip_suffix('"').str.replace_many({'""': '"', **_UNMASKED})
@@ -51,7 +51,7 @@ def ends_within_quotes(line: str, separator: str) -> bool:
 
 def key(name: object) -> str:
     """A column's name, whatever its letter case, spaces and punctuation."""
-    return re.sub(r"[\W_]", "", str(name).lower())
+    return "".join(filter(str.isalnum, str(name).lower()))
 
 
 def find(header: Sequence[str], *names: str) -> int | None:
@@ -64,7 +64,10 @@ def find(header: Sequence[str], *names: str) -> int | None:
 
 
 def is_heading(cell: str) -> bool:
-    return _HEADING.fullmatch(key(cell)) is not None
+    """Whether a first line's cell names its column. SRC and Set are genes."""
+    return _HEADING.fullmatch(key(cell)) is not None and (
+        cell.islower() or cell.upper() not in ("SRC", "DST", "SET", "IDS")
+    )
 
 
 def is_number(cell: str) -> bool:

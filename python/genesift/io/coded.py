@@ -18,10 +18,14 @@ class Coded:
 
     @classmethod
     def of(cls, column: pl.Series) -> Self:
-        """From a categorical column with categories of its own."""
-        assert isinstance(column.dtype, pl.Categorical)
-        names = column.dtype.categories.to_series()
-        return cls(column.to_physical().fill_null(len(names)).to_numpy(), names.extend_constant(None, 1))
+        """From a column with categories of its own, or one of text whose values hardly repeat."""
+        rows = np.arange(len(column), dtype=np.uint32)
+        if column.dtype == pl.String or not len(column):
+            return cls(rows, column.cast(pl.String))
+        codes = (column.to_physical() + 1).fill_null(0).to_numpy()
+        example = np.zeros(codes.max() + 1, np.uint32)
+        example[codes] = rows
+        return cls(codes, column.gather(example).cast(pl.String))
 
     @classmethod
     def constant(cls, name: str | None, n_rows: int) -> Self:

@@ -2,7 +2,7 @@
 
 import itertools
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -21,6 +21,8 @@ from .text import read_blocks
 Parsed = TypeVar("Parsed")
 
 _WORKERS = 2
+# A cell of two bytes takes sixteen once it is parsed.
+_CELL_BLOCK_BYTES = 1 << 20
 _HEAD_BLOCKS = 8
 _LINES_IN_A_CELL = 20
 _ODD_STARTS = np.frombuffer("".join(COMMENT_MARKS).encode(), np.uint8)
@@ -76,11 +78,11 @@ class TextTable:
         rows = split((line for line in lines if not is_blank(line) and not is_comment(line)), self.separator)
         return [(row + [""] * len(self.header))[: len(self.header)] for row in rows]
 
-    def columns(self, positions: Mapping[str, int], coded: bool = False) -> Iterator[pl.DataFrame]:
-        """The raw cells of some columns, as text or, if `coded`, as categories."""
+    def columns(self, positions: Mapping[str, int], coded: Collection[str] = ()) -> Iterator[pl.DataFrame]:
+        """The raw cells of some columns, as text or, those that are `coded`, as categories."""
         chosen = sorted(set(positions.values()))
-        types = {str(at): pl.Categorical(pl.Categories.random()) if coded else pl.String() for at in chosen}
-        schema = {str(at): types.get(str(at), pl.String) for at in range(len(self.header))}
+        schema = pl.Schema({str(at): pl.String() for at in range(len(self.header))})
+        schema.update({str(positions[name]): pl.Categorical(pl.Categories.random()) for name in coded})
         names = {name: str(at) for name, at in positions.items()}
 
         def parse(rows: bytes) -> pl.DataFrame:
@@ -88,13 +90,13 @@ class TextTable:
                 rows, has_header=False, separator=self.separator, quote_char=None, schema=schema, columns=chosen
             ).select(**names)
 
-        yield pl.DataFrame(schema=types).select(**names)
+        yield pl.DataFrame(schema=schema).select(**names)
         yield from self._parsed(parse)
 
     def cells(self) -> Iterator[pl.Series]:
         """Every raw cell, row after row. A column of its own for each sample would be slow in a wide table."""
         return self._parsed(
-            lambda rows: pl.read_lines(rows.replace(self.separator.encode(), b"\n")).to_series().rechunk()
+            lambda rows: pl.read_lines(rows.replace(self.separator.encode(), b"\n")).to_series(), _CELL_BLOCK_BYTES
         )
 
     def count(self, account: Account, source: str) -> None:
@@ -110,7 +112,7 @@ class TextTable:
         head, lines = b"", list[str]()
         for block in itertools.islice(self._blocks, _HEAD_BLOCKS):
             head, lines, start, n_rows = head + block, [], 0, 0
-            while start < len(head) and n_rows < SAMPLED_LINES and len(lines) < 100_000:
+            while start < len(head) and n_rows < (SAMPLED_LINES if start < 100_000 else 8) and len(lines) < 100_000:
                 end = head.find(b"\n", start) % (len(head) + 1)
                 lines.append(head[start:end].decode())
                 start, n_rows = end + 1, n_rows + (not is_comment(lines[-1]) and not is_blank(lines[-1]))
@@ -118,16 +120,18 @@ class TextTable:
                 break
         return head, lines
 
-    def _parsed(self, parse: Callable[[bytes], Parsed]) -> Iterator[Parsed]:
+    def _parsed(self, parse: Callable[[bytes], Parsed], block_bytes: int = limits.LINE_BYTES) -> Iterator[Parsed]:
         """Threads check and parse some blocks while this one reads the next."""
 
         def work(text: bytes) -> tuple[_Block, list[Parsed]]:
             block = self._regular(text)
             return block, [parse(block.rows)] if block.n_rows else []
 
+        # Having freed so large a buffer, glibc keeps the blocks' memory for reuse, which saves a third of the time.
+        np.empty(30 << 20, np.uint8)
         waiting: deque[Future[tuple[_Block, list[Parsed]]]] = deque()
         with ThreadPoolExecutor(_WORKERS) as pool:
-            for text in filter(None, itertools.chain([self._start], self._blocks)):
+            for text in _pieces(itertools.chain([self._start], self._blocks), block_bytes):
                 self.ends_within_line = not text.endswith(b"\n")
                 waiting.append(pool.submit(work, text))
                 if len(waiting) > _WORKERS:
@@ -164,6 +168,7 @@ class TextTable:
             odd = np.add.reduceat(is_separator, starts, dtype=np.uint32) != expected
         first = codes[starts + (codes[starts] == ord('"'))]
         odd |= np.isin(first, _ODD_STARTS) | (first <= ord('"')) | (first == ord(self.separator))
+        odd[:-1] |= odd[1:].copy()  # The line before may end in a cell that goes on.
         odd[-1] |= is_cut
         for number in np.flatnonzero(ends - starts == len(self._header_line)).tolist():
             odd[number] |= text.startswith(self._header_line, starts[number])
@@ -193,7 +198,8 @@ class TextTable:
         separator, expected = self.separator, len(self.header) - 1
         joined = line
         for last in range(number + 1, min(number + _LINES_IN_A_CELL, len(lines))):
-            if not ends_within_quotes(joined, separator):
+            are_two_rows = min(line.count(separator), lines[last].count(separator)) >= expected
+            if are_two_rows or not ends_within_quotes(joined, separator):
                 break
             joined += " " + lines[last]
             if joined.count('"') % 2 == 0 and mask(joined, separator).count(separator) == expected:
@@ -224,3 +230,12 @@ class TextTable:
                 number, f"({line[:40].strip()}) has {found} cells, but the header has {width}. {remedy}"
             )
         return line + separator * (width - found)
+
+
+def _pieces(blocks: Iterable[bytes], size: int) -> Iterator[bytes]:
+    for block in blocks:
+        start = 0
+        while start < len(block):
+            end = block.find(b"\n", start + size) + 1 or len(block)
+            yield block[start:end]
+            start = end

@@ -42,8 +42,9 @@ _WEIGHTS = ("combined_score", "weight", "score", "confidence")
 _RELATION = re.compile(r"p[pdrm]|gl|[a-z]+([- ][a-z]+)+|interacts|binds|activates|inhibits")
 
 
-def is_edge_header(row: Sequence[str]) -> bool:
-    return _named_pair(row) is not None or find(row, *_BIOGRID["first"]) is not None
+def is_database_header(row: Sequence[str]) -> bool:
+    """BioGRID and STRING's web pages start their header with #, as if it were a comment."""
+    return find(row, "combined_score", *_BIOGRID["first"]) is not None
 
 
 def is_string(table: Table) -> bool:
@@ -79,7 +80,7 @@ def read_sif(path: Path, account: Account) -> pl.DataFrame:
                 f"{path} has a line with two cells ({node}, {rest[0]}), but SIF needs a node, a relation and a target. "
                 "If it is a list of pairs, rename it to end in .txt; otherwise it is cut off."
             )
-        edges.extend((node, target, 1.0) for target in rest[1:] or [None])
+        edges += [(node, target, 1.0) for target in rest[1:]] or [(node, None, 1.0)]
     account.read("network", "rows", len(edges))
     return pl.DataFrame(edges, SCHEMA, orient="row")
 
@@ -168,4 +169,7 @@ def _is_header(first: list[str], rows: list[list[str]], numeric: list[int]) -> b
     nodes = {cell for row in rows for cell in row}
     if nodes.intersection(first[:2]) or numeric[2:] or (numeric and numeric[0] > 1 and first[numeric[0]]):
         return False
-    return is_edge_header(first) or (not numeric and any(map(is_heading, first[:2])))
+    return _named_pair(first) is not None or (
+        not numeric
+        and any(is_heading(re.sub(r"(?<=[a-z])[ABab]$|[_ .][ABab12]$|(?<=[a-z])[12]$", "", cell)) for cell in first[:2])
+    )

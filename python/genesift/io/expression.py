@@ -24,7 +24,7 @@ from .text import as_path, extension, is_path
 def read_expression(source: Any, options: ExpressionOptions) -> AnnData:
     """The chosen values, with samples and genes in the input's order and one column for each gene.
 
-    X is copied only if something is left out, and stays sparse or lazy. var["row"] is each gene's position in the input.
+    X stays sparse or lazy, and is copied only if something is left out. var["row"] is a gene's place in the input.
     """
     account = Account()
     if isinstance(source, AnnData):
@@ -87,7 +87,8 @@ def _checked(
     if not len(rows) or not len(samples):
         raise InputError(
             f"{name} has {len(samples):,} samples with values and {len(rows):,} named genes. Its rows are "
-            f"{examples(side.to_series(0)) or 'missing'}. If another column names the genes, set `gene_column`."
+            f"{examples(side.to_series(0).drop_nulls()) or 'nameless'}. "
+            "If another column names the genes, set `gene_column`."
         )
     if len(rows) < len(genes):
         values, genes = values[:, rows], genes[rows]

@@ -40,7 +40,8 @@ def _gct(table: TextTable, decimal: str | None) -> tuple[Grid, dict[str, Any]]:
     if grid is None or (len(grid.rows), found) != (n_rows, n_samples):
         raise InputError(
             f"{table.name} announces {n_rows:,} rows and {n_samples:,} samples, but has "
-            f"{len(grid.rows) if grid else 0:,} rows and {found:,} samples. If the file is whole, correct its second line."
+            f"{len(grid.rows) if grid else 0:,} rows and {found:,} samples. "
+            "If the file is whole, correct its second line."
         )
     table.preamble, table.n_rows = [], n_rows
     return grid, {row[0]: _column(row[n_side + 1 :][:n_samples]) for row in top}

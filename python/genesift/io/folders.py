@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from ..account import Account
 from ..errors import InputError
@@ -53,17 +54,16 @@ def with_study_files(files: Sequence[Path], options: MutationOptions) -> Mutatio
     case_lists = each("case_lists/cases_sequenced.txt")
     matrices = each("data_gene_panel_matrix.txt*", "data_gene_matrix.txt*")
     shared_panels = {read_properties(meta).get("gene_panel", [""])[0] for meta in each("meta_mutations*.txt")}
-    found = {
+    clinical = each("data_clinical_sample.txt*")
+    found: dict[str, Any] = {
         "samples": case_lists if len(case_lists) == len(studies) else None,
-        "clinical": each("data_clinical_sample.txt*")[0]
-        if len(studies) == 1 and each("data_clinical_sample.txt*")
-        else None,
+        "clinical": clinical[0] if clinical and len(studies) == 1 else None,
         "sample_panels": matrices or (shared_panels.pop() if len(shared_panels) == 1 else None),
     }
     if found["sample_panels"] or options.sample_panels is not None:
         found["panels"] = studies
     absent = {name: value for name, value in found.items() if value and getattr(options, name) is None}
-    return dataclasses.replace(options, **absent)  # type: ignore[arg-type]
+    return dataclasses.replace(options, **absent)
 
 
 def _in_folder(folder: Path, account: Account) -> list[Path]:

@@ -2,7 +2,6 @@
 
 import os
 import warnings
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -15,7 +14,7 @@ from ..errors import GenesiftWarning, InputError, examples
 from ..genes.names import is_human_gene
 from .cells import clean, find, is_heading, is_number, split
 from .delimited import TextTable
-from .labels import gene_share, usable_genes
+from .labels import gene_share, is_numbering, usable_genes
 from .layout import is_blank
 from .tables import FrameTable, Table, as_text, distinct_names, is_frame, whole
 from .text import as_path, extension, is_path, plain_name, read_lines
@@ -48,9 +47,9 @@ def read_gene_sets(source: Any, account: Account) -> dict[str, list[str]]:
     empty = [name for at, (name, _) in enumerate(sets) if at not in genes]
     account.leave_out("gene sets", "sets", "no genes", len(empty), sorted(empty))
     if not genes:
-        owner = source if is_path(source) else "The gene sets"
         raise InputError(
-            f"{owner}: there is no gene in it. Give a GMT file, a list of genes, or a table of sets and genes."
+            f"There is no gene in {source if is_path(source) else 'the gene sets'}. Give a GMT file, a list of genes, "
+            "or a table of sets and genes."
         )
     return _named_once([(sets[at][0], found) for at, found in genes.items()], account)
 
@@ -68,7 +67,7 @@ def _named_once(sets: Sets, account: Account) -> dict[str, list[str]]:
     later = [(name, genes) for name in sorted(ordered) for genes in ordered[name][1:]]
     if later:
         warnings.warn(
-            f"Different gene sets have the same name: {examples(dict(later))}. All are kept, with a number after the name.",
+            f"Different gene sets have the same name: {examples(dict(later))}. All are kept, and numbered.",
             GenesiftWarning,
             stacklevel=3,
         )
@@ -109,11 +108,12 @@ def _in_file(path: Path) -> Sets:
     if extension(path) == ".gmt":
         return _gmt(path, list(read_lines(path)))
     table = TextTable(path, lambda row: _long_columns(row) is not None, separators=";,")
-    if _long_columns(table.header) is None and find(table.header, *_GENE_HEADINGS) is None and len(table.header) > 2:
-        if table.separator == "\t" and gene_share(pl.Series(table.header[2:])) >= gene_share(
-            pl.Series(table.header[:1])
-        ):
-            return _gmt(path, list(read_lines(path)))
+    # Under another name a GMT shows by having genes where a list of them has further columns.
+    first = pl.Series(table.header[:1])
+    rest = pl.Series([_unweighted(cell) for cell in table.header[2:] if cell], dtype=pl.String)
+    has_header = find(table.header, *_GENE_HEADINGS) is not None
+    if table.separator == "\t" and not has_header and gene_share(rest) > gene_share(first):
+        return _gmt(path, list(read_lines(path)))
     return _in_table(table, name)
 
 
@@ -134,11 +134,13 @@ def _gmt(path: Path, lines: list[str]) -> Sets:
             f"The second cell of a GMT line is a description, but in {path} it is a gene ({described[0][1]}), which "
             "would be lost. Put a description, or na, after each set's name."
         )
-    # Enrichr writes a weight after each gene: TP53,1.0.
-    return [
-        (row[0], [gene.partition(",")[0] if is_number(gene.partition(",")[2]) else gene for gene in row[2:] if gene])
-        for row in rows
-    ]
+    return [(row[0], [_unweighted(gene) for gene in row[2:] if gene]) for row in rows]
+
+
+def _unweighted(cell: str) -> str:
+    """Enrichr writes a weight after each gene: TP53,1.0."""
+    gene, _, weight = cell.partition(",")
+    return gene if weight and is_number(weight) else cell
 
 
 def _long_columns(header: Any) -> tuple[int, int] | None:
@@ -149,24 +151,26 @@ def _long_columns(header: Any) -> tuple[int, int] | None:
 def _in_table(table: Table, name: str) -> Sets:
     """A row for each set and gene, or a list of genes with or without further columns."""
     positions, gene = _long_columns(table.header), find(table.header, *_GENE_HEADINGS)
-    if (
-        isinstance(table, TextTable)
-        and gene is None
-        and all(table.header[:1])
-        and not any(map(is_heading, table.header))
-    ):
+    if isinstance(table, TextTable) and gene is None and table.header[0] and not any(map(is_heading, table.header)):
         table.treat_header_as_row()
     table.least_width = 1
     columns = whole(table)
-    filled = [at for at, column in enumerate(columns) if column.count()]
-    if gene is None and filled:
-        gene = max(filled, key=lambda at: (gene_share(columns[at]), columns[at].n_unique()))
-    if gene is None:
+    shares = {at: gene_share(column) for at, column in enumerate(columns) if column.count()}
+    if not shares:
         return []
-    if positions is None and filled == [0, 1] and gene == 1:
-        # Beside the names of sets, which repeat, a list may have row numbers or ids, which do not.
-        positions = (0, 1) if Counter(columns[0]).most_common(1)[0][1] > 1 else None
+    of_genes = [at for at, share in shares.items() if share > 0.6] if gene is None else [gene]
+    if gene is None and len(columns[0]) == 1 and not any(table.header):  # All on one line.
+        return [(name, [columns[at][0] for at in shares if not is_number(columns[at][0]) or len(of_genes) != 1])]
+    # The names of sets repeat. Row numbers and ids beside a list do not.
+    repeats = columns[0].is_duplicated().any() and columns[0].n_unique() < columns[-1].n_unique()
+    if positions is None and list(shares) == [0, 1] and repeats and (1 in of_genes or not of_genes):
+        positions = (0, 1)
+    if positions is None and len(of_genes) > 1:
+        raise InputError(
+            f"{table.name} has several columns of genes. Name one of them gene, or give the sets as a GMT file."
+        )
     if positions is None:
+        gene = of_genes[0] if of_genes else max(shares, key=lambda at: (shares[at], not is_numbering(columns[at])))
         return [(name, columns[gene].drop_nulls().to_list())]
     pairs = pl.DataFrame({"set": columns[positions[0]], "gene": columns[positions[1]]})
     if nameless := pairs.filter(pl.col("set").is_null())["gene"].drop_nulls().to_list():

@@ -18,12 +18,12 @@ from .cells import clean, is_heading, is_number, key
 from .delimited import TextTable
 from .labels import check_samples, genes_are_second, is_numbering, is_total
 from .numbers import Numbers, looks_numeric
-from .tables import FrameTable, as_text, distinct_names
+from .tables import FrameTable, as_pandas, as_text, distinct_names
 
 # Columns that may hold numbers, but never a sample's: featureCounts', cBioPortal's, Cluster's and others'.
 _ANNOTATION = re.compile(
-    r"(entrez|ncbi|hgnc|locus)(gene)?(id)?|(gene|probe|probeset|feature|transcript|sample|patient)?ids?(ref)?|gene"
-    r"|(gene|transcript|effective)?(length|start|end|strand|chr|chrom|chromosome)|description|gweight|gorder|unnamed0"
+    r"(entrez|ncbi|hgnc|locus)(gene)?(id)?|(gene|probe|probeset|feature|transcript|sample|patient)?id(ref)?|gene"
+    r"|(gene|transcript|effective)?(length|start|end|strand|chr|chrom|chromosome)|description|(gene)?(symbol|name|title)|gweight|gorder|unnamed0|index"
 )
 _CELLS_AT_ONCE = 2_000_000
 
@@ -58,7 +58,7 @@ def read_grid(
     first = first[n_top * width :]
     if not len(first):
         raise InputError(f"{table.name} has a header but no rows. Check that it was saved or downloaded whole.")
-    side = list(range(n_side)) if n_side else _side_columns(header, first)
+    side = list(range(n_side)) if n_side else _side_columns(table.name, header, first)
     kept = np.setdiff1d(np.arange(width), side)
     if not len(kept):
         raise InputError(
@@ -75,35 +75,33 @@ def read_grid(
     return _assembled(table.name, header, values, dict(zip(side, pl.concat(sides), strict=True)), kept), top
 
 
-def frame_grid(frame: pd.DataFrame | pl.DataFrame, decimal: str | None, as_sparse: bool) -> Grid:
+def frame_grid(frame: Any, decimal: str | None, as_sparse: bool) -> Grid:
     """The grid in a DataFrame. One that holds only numbers is not copied."""
+    frame = as_pandas(frame)
     table = FrameTable(frame)
     header, n_index = table.header, len(table.header) - frame.shape[1]
-    is_pandas = isinstance(frame, pd.DataFrame)
-    numeric = [kind.kind in "biuf" if is_pandas else kind.is_numeric() or kind == pl.Boolean for kind in frame.dtypes]
-    text = {
-        at: clean(next(table.columns({"cells": at})).to_series())
-        for at in range(len(header))
-        if at < n_index or not numeric[at - n_index] or _ANNOTATION.fullmatch(key(header[at]))
+    holds_text = [True] * n_index + [kind.kind not in "biuf" for kind in frame.dtypes]
+    doubtful = {at: clean(table.text(at)) for at, name in enumerate(header) if holds_text[at] or _is_annotation(name)}
+    side = {
+        at: cells for at, cells in doubtful.items() if at < n_index or _is_annotation(header[at], looks_numeric(cells))
     }
-    side = {at: cells for at, cells in text.items() if at < n_index or _is_annotation(header[at], looks_numeric(cells))}
     kept = np.setdiff1d(np.arange(len(header)), list(side))
-    if not side and is_pandas:
-        side = {-1: as_text(frame.index)}
-    if not side or not len(kept) or not len(frame):
-        raise InputError("The table needs a column or index of names, and columns of numbers; one of them is empty.")
-    chosen = kept - n_index
-    if len(side) < len(text) or (
-        is_pandas and not all(isinstance(kind, np.dtype) for kind in frame.dtypes.iloc[chosen])
-    ):
-        values: Any = _column_by_column(table, frame, kept, n_index, text, side, decimal)
-    elif is_pandas:
-        values = (frame if len(chosen) == frame.shape[1] else frame.iloc[:, chosen]).to_numpy()
+    if not len(kept) or not len(frame):
+        raise InputError(f"The table has no numbers. It has {len(frame):,} rows, and the columns {examples(header)}.")
+    side = side or {-1: as_text(frame.index)}
+    chosen = frame if len(kept) == frame.shape[1] else frame.iloc[:, kept - n_index]
+    if any(holds_text[at] for at in kept):
+        rows = next(iter(side.values()))
+        values = Numbers(table.name, decimal).parse(
+            pl.concat(table.text(at) for at in kept.tolist()),
+            lambda at: f"in row {rows[at % len(rows)]}, column {header[kept[at // len(rows)]]}",
+        )
+        values = values.reshape(len(kept), -1).T
     else:
-        values = frame[:, chosen.tolist()].to_numpy()
+        values = _numbers_in(chosen)
     if as_sparse:
         values = as_csr(values)
-    elif sparse.issparse(values) or values.dtype.kind != "f":
+    elif values.dtype.kind != "f":
         values = values.astype(np.float64)
     return _assembled(table.name, [*header, ""], values, side, kept)
 
@@ -127,49 +125,39 @@ def real_samples(samples: pl.Series, name: str, account: Account, source: str) -
     return ~totals
 
 
-def _column_by_column(
-    table: FrameTable,
-    frame: Any,
-    kept: np.ndarray,
-    n_index: int,
-    text: dict[int, pl.Series],
-    side: dict[int, pl.Series],
-    decimal: str | None,
-) -> Any:
-    """Values that are stored as text, or in pandas' nullable or sparse columns."""
-    if isinstance(frame, pd.DataFrame):
-        chosen = frame.iloc[:, kept - n_index]
-        if all(isinstance(kind, pd.SparseDtype) and kind.fill_value == 0 for kind in chosen.dtypes):
-            return chosen.sparse.to_coo().tocsr()
-        if not text.keys() - side.keys():
-            return chosen.to_numpy(np.float64, na_value=np.nan)
-    cells = pl.concat(next(table.columns({"cells": at})).to_series() for at in kept.tolist())
-    rows = next(iter(side.values()))
-
-    def where(at: int) -> str:
-        return f"in row {rows[at % len(rows)]}, column {table.header[kept[at // len(rows)]]}"
-
-    return Numbers(table.name, decimal).parse(cells, where).reshape(len(kept), -1).T
+def _numbers_in(frame: pd.DataFrame) -> Any:
+    kinds = set(frame.dtypes)
+    if all(isinstance(kind, pd.SparseDtype) and kind.fill_value == 0 for kind in kinds):
+        return frame.sparse.to_coo().tocsr()
+    if len(kinds) == 1 and isinstance(kinds.pop(), np.dtype):
+        return frame.to_numpy()
+    return frame.to_numpy(np.float64, na_value=np.nan)
 
 
-def _is_annotation(heading: str, is_numeric: pl.Series) -> bool:
-    return _ANNOTATION.fullmatch(key(heading)) is not None or 2 * is_numeric.sum() < is_numeric.count()
+def _is_annotation(heading: str, is_numeric: pl.Series | None = None) -> bool:
+    """By its name, or because it mostly holds words."""
+    is_words = is_numeric is not None and 2 * is_numeric.sum() < is_numeric.count()
+    return is_words or _ANNOTATION.fullmatch(key(heading)) is not None
 
 
-def _side_columns(header: list[str], cells: pl.Series) -> list[int]:
+def _side_columns(name: str, header: list[str], cells: pl.Series) -> list[int]:
     """The columns of names and annotation, judged on rows from all over the first block."""
     width = len(header)
     n_rows = len(cells) // width
     rows = np.linspace(0, n_rows - 1, min(n_rows, max(100_000 // width, 20))).astype(np.int64)
     sample = cells.gather((rows[:, None] * width + np.arange(width)).ravel())
-    plain = sample.cast(pl.Float64, strict=False).is_not_null().to_numpy().reshape(-1, width).all(axis=0)
-    doubtful = [at for at in range(width) if not plain[at] or _ANNOTATION.fullmatch(key(header[at]))]
+    n_plain = sample.cast(pl.Float64, strict=False).is_not_null().to_numpy().reshape(-1, width).sum(axis=0)
+    doubtful = [at for at in range(width) if n_plain[at] < len(rows) or _is_annotation(header[at])]
     verdicts = looks_numeric(
         sample.gather((np.array(doubtful, np.int64)[:, None] + width * np.arange(len(rows))).ravel())
     )
     side = [at for n, at in enumerate(doubtful) if _is_annotation(header[at], verdicts.slice(n * len(rows), len(rows)))]
-    first_is_names = not side or not header[0] or (is_heading(header[0]) and not re.search(r"\d|^.$", header[0]))
-    return sorted({0, *side}) if first_is_names else side
+    if not header[0] or is_heading(header[0]):
+        return sorted({0, *side})
+    first = clean(sample.gather_every(width))
+    if not side and (first.str.contains("[.,]").any() or 10 * first.n_unique() < 9 * len(first)):
+        raise InputError(f"{name} has numbers in every column, even the first, {header[0]}. Add a column of names.")
+    return side or [0]
 
 
 def _values(

@@ -90,7 +90,7 @@ def genes_are_second(first: pl.Series, second: pl.Series) -> bool:
     """Whether the genes are plainly on the second of a table's sides, and not on the first, where they belong."""
 
     def evidence(names: pl.Series) -> float:
-        return gene_share(names) - names.str.contains(_SAMPLE_LIKE).sum() / max(len(names), 1)
+        return gene_share(names) - int(names.str.contains(_SAMPLE_LIKE).sum()) / max(len(names), 1)
 
     return evidence(second) > evidence(first) + 0.25
 

@@ -73,7 +73,7 @@ def _separator(lines: list[str], separators: str) -> str:
 def _header_row(rows: list[list[str]], first: int, is_header: IsHeader | None) -> int:
     if is_header is not None:
         for position in [*range(first, len(rows)), *range(first)]:
-            if is_header(rows[position]):
+            if not _has_numbers(rows[position][:20]) and is_header(rows[position]):
                 return position
     usual = statistics.median_high(_extent(row) for row in rows[first:])
     least = max(0.8 * (usual - 1), min(usual, 2))
@@ -97,7 +97,8 @@ def _extent(row: list[str]) -> int:
 
 
 def _n_filled(row: list[str]) -> int:
-    return len(row) - row.count("")
+    """A header's corner is often blank."""
+    return len(row) - row[1:].count("")
 
 
 def _has_numbers(row: list[str]) -> bool:

@@ -12,6 +12,7 @@ from scipy import sparse
 
 from ..account import Account
 from ..errors import GenesiftWarning, InputError, examples
+from .cells import clean
 from .coded import Coded
 from .consequences import CLASSES, OTHER, SILENT, UNKNOWN, classify, protein_changes, with_direction
 from .labels import usable_genes
@@ -139,7 +140,7 @@ def _positions(cells: pl.Series) -> pl.Series:
     """Also as R writes them (1e+05), with thousands separators, and within VEP's Location."""
     positions = cells.cast(pl.Int64, strict=False)
     if len(odd := (positions.is_null() & cells.is_not_null()).arg_true()):
-        text = cells.gather(odd).str.replace_all(r"^\w+:|-\d+$|[,\s]", "")
+        text = clean(cells.gather(odd)).str.replace_all(r"^\w+:|-\d+$|[,\s]", "")
         text = text.str.replace_all(".", "", literal=True).zip_with(text.str.contains(r"^\d+(\.\d{3})+$"), text)
         positions = positions.scatter(odd, text.cast(pl.Float64, strict=False).cast(pl.Int64, strict=False))
     return positions.fill_null(0).clip(0)

@@ -77,16 +77,18 @@ def read_columns(
         positions.pop("sample", None)
     _check_header(table, positions, REQUIRED[by_file:], options)
     table.least_width = max(positions[field] for field in REQUIRED if field in positions) + 1
-    raw = pl.concat(table.columns(positions, coded=True))
+    raw = pl.concat(table.columns(positions, coded=positions.keys() - {"position", "change"}))
+    if "change" in positions:  # With so many categories, the parser's threads would only wait for each other.
+        raw = raw.with_columns(pl.col("change").cast(pl.Categorical(pl.Categories.random())))
     columns = {column.name: Coded.of(column) for column in raw}
-    columns = {field: column.named(clean(column.names)) for field, column in columns.items()}
+    columns |= {field: column.named(clean(column.names)) for field, column in columns.items() if field != "position"}
     _check_rows(table, positions, columns)
     if by_file:
         columns["sample"] = Coded.constant(file_sample, raw.height)
     if is_annovar:
         _resolve_annovar(columns)
     if "chromosome" not in columns and "position" in columns:  # VEP's Location is 17:7577120-7577121.
-        columns["chromosome"] = columns["position"].named(columns["position"].names.str.extract(r"^(\w+):"))
+        columns["chromosome"] = columns["position"].named(columns["position"].names.str.extract(r"(\w+):"))
     return columns
 
 

@@ -15,7 +15,7 @@ from ..options.base import takes
 from ..options.reading import MutationOptions
 from ..progress import track
 from . import maf, mutation_matrix
-from .cells import find, key
+from .cells import key
 from .coded import Coded
 from .cohorts import settled
 from .delimited import TextTable
@@ -67,7 +67,7 @@ def read_mutations(source: Any, options: MutationOptions, sample_columns: Sequen
     elif is_frame(source):
         adata = _from_frame(source, options, sample_columns, account)
         # An R object brings its cohort and its annotation along.
-        brought = getattr(source, "attrs", {})
+        brought: Any = getattr(source, "attrs", {})
         absent = [name for name in ("samples", "clinical") if getattr(options, name) is None]
         options = dataclasses.replace(options, **{name: brought.get(name) for name in absent})
     else:
@@ -110,20 +110,16 @@ def _from_files(
     named = zip(files, names, strict=True)
     for file, name in track(named, "Reading files", len(files)) if len(files) > 1 else named:
         table = TextTable(file, is_maf_header)
-        if find(table.header, "INFO") is not None or any(
-            line.startswith("##fileformat=VCF") for line in table.preamble[:1]
-        ):
-            if not is_maf_header(table.header):
-                raise InputError(f"{file} is a VCF. Annotate it first, with vcf2maf, Funcotator, VEP or ANNOVAR.")
+        if table.preamble and table.preamble[0].startswith("##fileformat=VCF") and not is_maf_header(table.header):
+            raise InputError(f"{file} is a VCF. Annotate it first, with vcf2maf, Funcotator, VEP or ANNOVAR.")
         if len(files) == 1 and not is_maf_header(table.header):
             grid, _ = read_grid(table, options.decimal, as_sparse=True)
             table.count(account, "mutations")
             return mutation_matrix.from_grid(grid, options, account)
         parts.append(read_columns(table, name, options, sample_columns))
         table.count(account, "mutations")
-        declared += [
-            name for line in table.preamble if line.startswith("#sequenced_samples:") for name in line.split()[1:]
-        ]
+        for line in table.preamble:
+            declared += line.split()[1:] if line.startswith("#sequenced_samples:") else []
     return maf.from_columns(parts, declared + _samples_of_empty_files(parts, names, options), account)
 
 

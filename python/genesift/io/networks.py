@@ -16,7 +16,7 @@ from ..genes.network import Network, builtin_network
 from ..options.reading import NetworkOptions
 from .cells import clean, find, is_heading, is_number
 from .delimited import TextTable
-from .edge_lists import SCHEMA, above, is_edge_header, is_string, read_edges, read_sif, without
+from .edge_lists import SCHEMA, above, is_database_header, is_string, read_edges, read_sif, without
 from .grids import as_csr, frame_grid, read_grid
 from .labels import is_numbering, usable_genes
 from .tables import Table, as_text, is_frame, open_table, whole
@@ -65,7 +65,7 @@ def _edges(source: Any, options: NetworkOptions, account: Account) -> tuple[pl.D
         source = pd.DataFrame(rows, columns=["source", "target", "weight"], dtype=object)
     elif isinstance(source, Iterable) and not (is_path(source) or is_frame(source) or isinstance(source, Mapping)):
         source = pd.DataFrame(list(source), dtype=object)
-    table = open_table(source, is_edge_header)
+    table = open_table(source, is_database_header)
     if not _is_adjacency(table):
         return read_edges(table, options.min_score, account), not is_string(table)
     grid = read_grid(table, None, True, n_side=1)[0] if isinstance(table, TextTable) else frame_grid(source, None, True)
@@ -74,7 +74,7 @@ def _edges(source: Any, options: NetworkOptions, account: Account) -> tuple[pl.D
 
 def _is_adjacency(table: Table) -> bool:
     """Whether the names along the top are those down the side, with numbers between them."""
-    if len(table.header) < 3 or is_edge_header(table.header):
+    if len(table.header) < 3:
         return False
     rows, top = table.first_rows(), set(table.header[1:])
     return len(rows) > 1 and not any(map(is_number, top)) and all(row[0] in top for row in rows)
@@ -166,7 +166,7 @@ def _graph(edges: pl.DataFrame, more_genes: pl.Series | None = None, *, name: st
     if len(wrong := paired.filter((~pl.col("weight").is_finite() | (pl.col("weight") < 0)).fill_null(True))):
         first, second, weight = wrong.row(0)
         raise InputError(
-            f"The edge between {first} and {second} in {name} has {'no weight' if weight is None else f'weight {weight:g}'}. "
+            f"The edge between {first} and {second} in {name} has the weight {'NA' if weight is None else weight}. "
             "Weights must be finite and not negative; remove the column to weigh all edges alike."
         )
     account.leave_out("network", "rows", "a gene without an edge", len(edges) - len(paired))

@@ -13,20 +13,14 @@ MISSING = frozenset(
 )
 _RESPELLED = {"true": "1", "false": "0"}
 _SAMPLED_CELLS = 20_000
-_EXPONENT = r"(e[-+]?\d+)?$"
-
-
-def _written_with(point: str, group: str) -> str:
-    return rf"^[-+]?((\d+|[1-9]\d{{0,2}}(\{group}\d{{3}})+)(\{point}\d*)?|\{point}\d+){_EXPONENT}"
-
-
-_WITH_POINT, _WITH_COMMA = _written_with(".", ",").replace(r"\,", ","), _written_with(",", ".").replace(r"\,", ",")
+_WITH_POINT = r"(?-u)^[-+]?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)(e[-+]?\d+)?$|^[-+]?inf(inity)?$"
+_WITH_COMMA = r"(?-u)^[-+]?((\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?|,\d+)(e[-+]?\d+)?$|^[-+]?inf(inity)?$"
 
 
 def looks_numeric(cells: pl.Series, truth_values: bool = True) -> pl.Series:
     """Whether each raw cell is a number; null where it is blank or missing."""
     cells = _respelled(cells, truth_values)
-    return cells.str.contains(f"{_WITH_POINT}|{_WITH_COMMA}|^[-+]?inf(inity)?$")
+    return cells.str.contains(f"{_WITH_POINT}|{_WITH_COMMA}")
 
 
 class Numbers:
@@ -41,9 +35,10 @@ class Numbers:
         values = cells.cast(pl.Float64, strict=False)
         unread = values.is_null().arg_true()
         if not self._mark:
-            marked = cells.filter(cells.str.contains(".", literal=True)).head(_SAMPLED_CELLS)
-            sample = pl.concat([cells.head(_SAMPLED_CELLS), marked, cells.gather(unread).unique().sort()])
-            self._mark = self._decimal_mark(_respelled(sample).drop_nulls())
+            marked = cells.filter(cells.str.contains_any([".", ",", '"']))
+            if len(marked):
+                sample = pl.concat([cells.head(_SAMPLED_CELLS), marked.gather_every(len(marked) // _SAMPLED_CELLS + 1)])
+                self._mark = self._decimal_mark(_respelled(sample.unique().sort()).drop_nulls())
         if self._mark == ",":
             unread = (values.is_null() | cells.str.contains(".", literal=True)).arg_true()
         result = values.to_numpy(writable=True)
@@ -51,7 +46,7 @@ class Numbers:
             raw = cells.gather(unread)
             text = _respelled(raw)
             is_comma = self._mark == ","
-            fits = text.str.contains((_WITH_COMMA if is_comma else _WITH_POINT) + "|^[-+]?inf(inity)?$")
+            fits = text.str.contains(_WITH_COMMA if is_comma else _WITH_POINT)
             if not fits.all():
                 at = fits.not_().arg_true()[0]
                 raise InputError(
@@ -79,6 +74,6 @@ class Numbers:
 
 
 def _respelled(cells: pl.Series, truth_values: bool = True) -> pl.Series:
-    text = clean(cells).str.to_lowercase().str.replace_many({"−": "-", "\xa0": "", "\u202f": ""})
+    text = clean(cells).str.replace_many({"−": "-", "\xa0": "", "\u202f": ""}).str.normalize("NFKC").str.to_lowercase()
     text = text.set(text.is_in(list(MISSING)), None)  # type: ignore[arg-type]
     return text.replace(_RESPELLED) if truth_values else text

@@ -120,7 +120,7 @@ def _mapped(probes: pl.Series, source: Any, gene_column: str | None) -> pl.Serie
     genes = probes.to_frame("probe").join(pairs, on="probe", how="left", maintain_order="left")["gene"]
     if not genes.count():
         raise InputError(
-            f"`probe_map` gives no gene for any row. It has {examples(found[probe].drop_nulls()) or 'no rows'}; the data "
-            f"has {examples(probes)}. Use the table of the platform that the data was measured on."
+            f"`probe_map` gives no gene for any row. It has {examples(found[probe].drop_nulls()) or 'no rows'}; "
+            f"the data has {examples(probes)}. Use the table of the platform that the data was measured on."
         )
     return genes

@@ -140,8 +140,6 @@ def _rows_of(samples: Sequence[str], names: list[str]) -> np.ndarray:
         spellings = (sample, sample[:16], sample[:15], sample[:12]) if _TCGA.match(sample) else (sample,)
         return next((rows[name] for name in spellings if name in rows), -1)
 
-    if not rows.keys() & samples and not any(map(_TCGA.fullmatch, (name[:12] for name in names[:20]))):
-        return np.full(len(samples), -1)
     return np.array([row_of(sample) for sample in samples], dtype=np.int64)
 
 

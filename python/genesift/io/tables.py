@@ -1,6 +1,6 @@
 """Tables from a file or from memory behind one interface, and small tables and lists read whole."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ from ..account import Account
 from ..errors import InputError
 from .cells import clean, find, is_heading
 from .delimited import TextTable
+from .labels import is_numbering
 from .layout import SAMPLED_LINES, IsHeader
 from .numbers import MISSING, Numbers, looks_numeric
 from .text import as_path, is_path
@@ -36,8 +37,11 @@ class FrameTable:
         columns = [as_text(self._column(at)[:SAMPLED_LINES]) for at in range(len(self.header))]
         return [list(row) for row in zip(*(clean(column).fill_null("") for column in columns), strict=True)]
 
-    def columns(self, positions: Mapping[str, int], coded: bool = False) -> Iterator[pl.DataFrame]:
-        yield pl.DataFrame({name: as_text(self._column(at), coded) for name, at in positions.items()})
+    def columns(self, positions: Mapping[str, int], coded: Collection[str] = ()) -> Iterator[pl.DataFrame]:
+        yield pl.DataFrame({name: as_text(self._column(at), name in coded) for name, at in positions.items()})
+
+    def text(self, position: int) -> pl.Series:
+        return as_text(self._column(position))
 
     def count(self, account: Account, source: str) -> None:
         account.read(source, "rows", self.n_rows)
@@ -57,6 +61,11 @@ def is_frame(source: Any) -> bool:
     return isinstance(source, pd.DataFrame | pl.DataFrame)
 
 
+def as_pandas(frame: Any) -> pd.DataFrame:
+    """polars' own conversion needs pyarrow."""
+    return pd.DataFrame({each.name: each.to_numpy() for each in frame}) if isinstance(frame, pl.DataFrame) else frame
+
+
 def open_table(source: Any, is_header: IsHeader | None = None, separators: str = ";, ") -> Table:
     if is_frame(source):
         return FrameTable(source)
@@ -69,7 +78,8 @@ def as_text(values: Any, coded: bool = False) -> pl.Series:
     """Any column as text, with whole numbers written without a point. Missing values are null."""
     kind = pl.Categorical(pl.Categories.random()) if coded else pl.String()
     if not isinstance(values, pl.Series):
-        codes, distinct = pd.factorize(values if hasattr(values, "dtype") else np.array(list(values), dtype=object))
+        codes, distinct = pd.factorize(pd.Series(values if hasattr(values, "dtype") else list(values), copy=False))
+        distinct = distinct.astype(distinct.categories.dtype) if isinstance(distinct, pd.CategoricalIndex) else distinct
         if distinct.dtype.kind in "iuf":
             names = as_text(
                 pl.Series(np.asarray(distinct, dtype=np.float64 if distinct.dtype.kind == "f" else np.int64))
@@ -97,10 +107,8 @@ def read_table(source: Any, header: bool = True) -> pd.DataFrame:
 
     With `header=False` a file's first line is a row, the columns are numbered from 0, and every cell is text.
     """
-    if isinstance(source, pd.DataFrame):
-        return source.copy()
-    if isinstance(source, pl.DataFrame):
-        return pd.DataFrame(source.to_dict(as_series=False))
+    if is_frame(source):
+        return as_pandas(source).copy()
     table = open_table(source)
     if isinstance(table, TextTable) and not header:
         table.treat_header_as_row()
@@ -145,11 +153,13 @@ def read_names(source: Any, headings: Iterable[str] = ()) -> list[str]:
         return clean(as_text(source)).drop_nulls().unique(maintain_order=True).to_list()
     table = open_table(source, separators=";,")
     position = find(table.header, *headings)
-    if position is None:
-        # R and pandas write row numbers under a blank heading.
-        position = int(len(table.header) > 1 and not table.header[0] and is_heading(table.header[1]))
-        if isinstance(table, TextTable) and table.header[position] and not is_heading(table.header[position]):
-            table.treat_header_as_row()
+    if position is None and isinstance(table, TextTable) and table.header[0] and not is_heading(table.header[0]):
+        table.treat_header_as_row()
     table.least_width = 1
-    names = pl.concat(clean_columns(table, {"name": position}))["name"]
+    positions = [position] if position is not None else range(len(table.header))[:2]
+    first, *second = pl.concat(clean_columns(table, {str(at): at for at in positions}))
+    # R and pandas write row numbers first.
+    names = (
+        second[0] if second and not table.header[0] and is_numbering(first) and second[0].is_unique().all() else first
+    )
     return names.drop_nulls().unique(maintain_order=True).to_list()

@@ -82,16 +82,17 @@ def _text(path: Path) -> Iterator[bytes]:
         while start := text.read(BLOCK_CHARACTERS):
             rest = text.readline(limits.LINE_BYTES + 1)
             block = (start + rest).encode()
-            if not seen and b"\0" in block[:512]:
+            if not seen and block.count(b"\0", 0, 512) > 2:
                 remedy = _NOT_TEXT.get(extension(path), "Save it as UTF-8 text (CSV or tab-separated), or as .xlsx.")
                 raise InputError(f"{path} is not UTF-8 text: it is binary or UTF-16. {remedy}")
-            if b"\0\0\0\0" in block:
+            if b"\0" in block and b"\0\0\0\0" in block:
                 raise InputError(f"{path} is damaged: a stretch of it is zero bytes. Download or save it again.")
             seen += len(block)
             limits.check(str(path), len(rest), limits.LINE_BYTES, "characters in a line")
             limits.check(str(path), seen, limits.TEXT_BYTES, "bytes")
-            limits.check_expansion(str(path), seen, size)
-            while size and seen > 4 * BLOCK_CHARACTERS and shown < 100 * raw.tell() // size:
+            position = raw.tell() if size else 0  # A pipe has neither size nor position.
+            limits.check_expansion(str(path), seen, position)
+            while size and seen > 4 * BLOCK_CHARACTERS and shown < 100 * position // size:
                 shown = next(percents, 99) + 1
             yield block
         if shown:
