@@ -17,7 +17,7 @@ from anndata import AnnData
 import genesift as gs
 from genesift.account import Account
 from genesift.drivers.cohort import prepare
-from genesift.drivers.events import per_value
+from genesift.drivers.events import per_value, representatives
 from genesift.drivers.passengers import regression_step
 from genesift.drivers.tails import negative_binomial_tail
 from genesift.genes.background import BACKGROUND_FILE, CLASSES, FRAMESHIFT, MISSENSE, NONSENSE, SILENT, Background
@@ -34,6 +34,7 @@ NEIGHBOURS, NEIGHBOUR_DECAY, NEIGHBOUR_BASES = 12, 0.85, 2e6
 ROUNDS = 5
 DISPERSION = 0.07
 OUTLIER_P = 1e-3
+SILENT_MARGIN = 2
 FIRST_COVARIANCE = np.full((N_CLASSES, N_CLASSES), 0.08) + np.diag([0.03, 0.02, 0.1, 0.3])
 # Newer capture kits cover what these cohorts missed, so a rate may not fall far below its regression.
 LOWEST_RESIDUAL = -0.7
@@ -58,7 +59,9 @@ def cohort_files() -> dict[str, Path]:
 def summarise(adata: AnnData) -> Summary:
     n_genes = len(GENES)
     flat = Background(GENES, np.ones((n_genes, N_CLASSES)), np.zeros(n_genes), np.ones(n_genes), np.empty((n_genes, 0)))
-    events = prepare(adata, flat, McgfinderOptions(sequenced="exome"), Account()).counted
+    events = prepare(adata, flat, McgfinderOptions(sequenced="exome"), Account()).mutations
+    # A patient's second hit counts here, or the longest genes' rates would come out too low.
+    events = events[representatives(events)]
     burden = np.bincount(events.carrier)
     is_hypermutated = (burden > max(HYPERMUTATED_RATIO * np.median(burden), FEWEST_MUTATIONS))[events.carrier]
     batches = [batch for batch in (events[~is_hypermutated], events[is_hypermutated]) if len(batch) > FEWEST_MUTATIONS]
@@ -172,11 +175,15 @@ def _posterior(
     for number in range(ROUNDS):
         rates, fitted_on = np.exp(log_rates), covered & ~selected
         observed, exposure, selected = np.zeros_like(prior), np.zeros_like(prior), np.zeros_like(selected)
+        silent, silent_exposure = np.zeros((2, len(GENES)))
         for cohort in cohorts:
             reach = np.array([_reach(batch, rates, design, fitted_on) for batch in cohort.counts])
             usual = ~_is_excess(cohort.counts, reach * rates, [SILENT])[:, None]
             observed += usual * cohort.counts.sum(axis=0)
             exposure += usual * reach.sum(axis=0)
+            mean = reach.sum(axis=0)[:, SILENT] * rates[:, SILENT]
+            silent += np.minimum(cohort.counts.sum(axis=0)[:, SILENT], 2 * mean + 3 * np.sqrt(mean) + 2)
+            silent_exposure += mean / rates[:, SILENT]
             for batches in (slice(1), slice(None)):
                 for classes in ([MISSENSE, NONSENSE, FRAMESHIFT], [NONSENSE, FRAMESHIFT]):
                     selected |= _is_excess(cohort.counts[batches], reach[batches] * rates, classes)
@@ -191,6 +198,9 @@ def _posterior(
             if number:
                 residuals = (log_rates - prior)[covered]
                 covariance = residuals.T @ residuals / len(residuals) + spread[covered].mean(axis=0)
+    # The normal prior pulls too hard on the few genes whose silent mutations are far above it in many cohorts.
+    plausible = (silent - SILENT_MARGIN * np.sqrt(silent)) / silent_exposure
+    log_rates += np.log(np.maximum(plausible / np.exp(log_rates[:, SILENT]), 1))[:, None]
     return log_rates, np.einsum("gii->gi", spread).copy()
 
 

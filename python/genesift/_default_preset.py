@@ -104,15 +104,19 @@ def _evidence(
     return evidence
 
 
-def _counts(cohort: Cohort) -> dict[str, np.ndarray]:
+def _counts(cohort: Cohort) -> dict[str, np.ndarray | float]:
+    """A count that the input cannot give is missing, not 0."""
     gene, effect, n_genes = cohort.counted.gene, cohort.counted.effect, len(cohort.genes)
     hotspot, n_hotspot = commonest_residues(cohort.mutations, n_genes)
+    n_sites, n_truncating, n_silent = (
+        np.bincount(gene[rows], minlength=n_genes) for rows in (effect != SILENT, effect > MISSENSE, effect == SILENT)
+    )
     return {
-        "n_sites": np.bincount(gene[effect != SILENT], minlength=n_genes),
-        "n_truncating": np.bincount(gene[effect > MISSENSE], minlength=n_genes),
-        "n_silent": np.bincount(gene[effect == SILENT], minlength=n_genes),
+        "n_sites": n_sites if (cohort.mutations.site >= 0).any() else np.nan,
+        "n_truncating": n_truncating if cohort.has_classes else np.nan,
+        "n_silent": n_silent if n_silent.any() else np.nan,
         "hotspot": hotspot,
-        "n_hotspot": n_hotspot,
+        "n_hotspot": n_hotspot if cohort.mutations.residue.any() else np.nan,
     }
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection
 from typing import Any
 
+from ..genes.background import SILENT
 from ..genes.network import Network
 from ..options.mcgfinder import McgfinderOptions
 from .cohort import Cohort
@@ -60,19 +61,20 @@ def describe_run(
     if options.gene_rates is None:
         rates = "passenger rates fitted on 24 TCGA cohorts (MC3, Ellrott et al. 2018, and Broad GDAC Firehose)"
         references.append(_MC3)
-    silent = " and each gene's silent mutations" if (cohort.counted.effect == 0).any() else ""
+    inputs = [rates, "each patient's burden"]
+    if (cohort.counted.effect == SILENT).any():
+        inputs.append("each gene's silent mutations")
     methods.append(
-        f"Protein-changing mutations were tested against an overdispersed background built from {rates}, each "
-        f"patient's burden{silent}; mutations in patients with a high burden weighed less."
+        f"Protein-changing mutations were tested against an overdispersed background built from {_listing(inputs)}; "
+        "mutations in patients with a high burden weighed less."
     )
+    outcome = f"gave {n_components} subgroups of patients" if n_components > 1 else "found no subgroups"
     methods.append(
-        f"Patients were split into {n_components} subgroup{'s' * (n_components > 1)} by network-regularised "
-        f"decomposition (λ = {options.smoothing:g}) of the genes with evidence of selection."
+        f"Network-regularised decomposition (λ = {options.smoothing:g}) of the genes with evidence of selection {outcome}."
     )
     if further := [text for kind, text in _EVIDENCE.items() if kind in evidence]:
-        listing = " and ".join(filter(None, [", ".join(further[:-1]), further[-1]]))
         apart = ", with the subgroups found anew without the tested gene" if "subgroup" in evidence else ""
-        methods.append(f"Recurrence was combined with {listing}{apart}.")
+        methods.append(f"Recurrence was combined with {_listing(further)}{apart}.")
     if network is None:
         methods.append("P-values were corrected by the Benjamini-Hochberg procedure.")
     else:
@@ -83,3 +85,7 @@ def describe_run(
             "the Benjamini-Hochberg procedure."
         )
     return {"methods": methods, "references": references, "columns": COLUMNS}
+
+
+def _listing(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

@@ -12,11 +12,11 @@ CHANGING = (MISSENSE, NONSENSE, FRAMESHIFT)
 # The variance of each effect's log rate that a gene's silent mutations cannot show.
 EFFECT_VARIANCE = np.array([0.01, 0.1, 0.3])
 # A few genes are far off their rate, by local hypermutation, mismapping or deeper capture. Silent mutations tell.
-WAYWARD_SHARE = 0.01
+WAYWARD_SHARE = 0.003
 WAYWARD_VARIANCE = 1.0
 # Silent mutations beyond this many say how far off such a gene is.
 WAYWARD_SILENT = 2
-TRUNCATING_CONCENTRATION = 80.0
+TRUNCATING_CONCENTRATION = 100.0
 
 
 def recurrence_pvalues(events: Events, passengers: Passengers, among: np.ndarray | None = None) -> np.ndarray:
