@@ -7,13 +7,12 @@ import numpy as np
 from .filters import Whitened, aligned_signs, ridge_filter, whiten
 from .kernel import KernelSpace, describe_genes
 from .parallel import LANES, by_size, times_each
-from .profiles import Profiles, side_by_side
+from .profiles import Profiles
 from .ranking import SetFit
 from .validation import Folds, compare
 
 N_REFERENCE = 256
 MOST_VALIDATED = 300
-SCALED_RIDGE = 4.0
 UNSCALED_RIDGE = 0.25
 KERNEL_RIDGES = {"kernel, weak ridge": 0.5, "kernel, strong ridge": 5.0}
 
@@ -41,10 +40,16 @@ class DefaultPreset:
     batch_size = LANES
 
     def __init__(
-        self, conditions: list[Profiles], sets: list[np.ndarray], order: np.ndarray, *, center: bool, n_jobs: int
+        self,
+        conditions: list[Profiles],
+        pooled: Profiles,
+        sets: list[np.ndarray],
+        order: np.ndarray,
+        *,
+        center: bool,
+        n_jobs: int,
     ) -> None:
         self._conditions = conditions
-        pooled = side_by_side(conditions)
         self._pooled = _spaces(pooled)
         self._spaces = [self._pooled] if len(conditions) == 1 else [_spaces(each) for each in conditions]
         self._reference = _spread_over(pooled.level)
@@ -52,7 +57,7 @@ class DefaultPreset:
         self._kernel = None
         if len(conditions) == 1:
             needed = np.unique(np.concatenate([self._reference, *sets]))
-            self._kernel = KernelSpace(describe_genes(pooled, SCALED_RIDGE), order, needed, n_jobs)
+            self._kernel = KernelSpace(describe_genes(pooled), order, needed, n_jobs)
             self._precisions = np.stack([self._kernel.precision(ridge) for ridge in KERNEL_RIDGES.values()])
             self._weighted_reference = np.vstack(self._kernel.features(self._reference) * self._precisions[:, None])
             self._names += KERNEL_RIDGES
@@ -102,7 +107,7 @@ class DefaultPreset:
 
 
 def _spaces(profiles: Profiles) -> dict[bool, Whitened]:
-    return {True: whiten(profiles.unit, SCALED_RIDGE), False: whiten(profiles.coordinates, UNSCALED_RIDGE)}
+    return {True: profiles.whitened, False: whiten(profiles.coordinates, UNSCALED_RIDGE)}
 
 
 def _spread_over(levels: np.ndarray) -> np.ndarray:

@@ -23,16 +23,17 @@ def rank_sets(
     conditions = [
         profiles_of(data, group, center=options.center, scaled=is_default, seed=seed) for group in data.groups
     ]
+    pooled = side_by_side(conditions)
     # One random order of all genes settles every draw, so that no set's result depends on another set.
     order = np.random.default_rng(seed).permutation(len(data.genes))
     place = np.argsort(order)
     sets = [known[np.argsort(place[known])] for known in sets]
     preset: DefaultPreset | PaperPreset
     if is_default:
-        preset = DefaultPreset(conditions, sets, order, center=options.center, n_jobs=options.n_jobs)
+        preset = DefaultPreset(conditions, pooled, sets, order, center=options.center, n_jobs=options.n_jobs)
     else:
-        preset = PaperPreset(conditions, options, order, seed)
-    test = CoordinationTest(side_by_side(conditions))
+        preset = PaperPreset(conditions, pooled, options, order, seed)
+    test = CoordinationTest(pooled)
     top = len(data.genes) if options.top == "all" else options.top
 
     def work(which: np.ndarray) -> list[tuple[int, Ranking, float]]:

@@ -4,7 +4,7 @@ from typing import Any
 
 from ..options.coca import CocaOptions
 from .preparation import Prepared
-from .profiles import MOST_EXACT_SAMPLES, N_DIRECTIONS
+from .profiles import N_DIRECTIONS, is_truncated
 from .significance import n_strata
 from .validation import N_FOLDS
 
@@ -48,7 +48,7 @@ def _preparation(data: Prepared, options: CocaOptions) -> list[str]:
         f"Genes that were constant, or missing in more than {options.max_missing:.0%} of samples, were left out; "
         f"other missing values were set to the gene's mean, and {centring}.",
     ]
-    if max(len(group.samples) for group in data.groups) > MOST_EXACT_SAMPLES:
+    if any(is_truncated(data, group) for group in data.groups):
         sentences.append(f"Profiles were reduced to {N_DIRECTIONS} directions by a randomised truncated SVD.")
     return sentences
 

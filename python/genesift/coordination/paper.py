@@ -6,7 +6,7 @@ from ..options.coca import CocaOptions
 from .filters import Filter, unit_rows, whiten
 from .objective import Objective, climb_by_perturbation, climb_exactly
 from .parallel import pieces
-from .profiles import Profiles, side_by_side
+from .profiles import Profiles
 from .ranking import SetFit
 from .validation import Folds
 
@@ -70,11 +70,12 @@ class Bagging:
 class PaperPreset:
     batch_size = 4
 
-    def __init__(self, conditions: list[Profiles], options: CocaOptions, order: np.ndarray, seed: int) -> None:
+    def __init__(
+        self, conditions: list[Profiles], pooled: Profiles, options: CocaOptions, order: np.ndarray, seed: int
+    ) -> None:
         self._name = f"norm {options.norm}, {options.solver}"
         self._conditions = [Bagging(profiles, options, order, seed) for profiles in conditions]
-        single = len(conditions) == 1
-        self._pooled = self._conditions[0] if single else Bagging(side_by_side(conditions), options, order, seed)
+        self._pooled = self._conditions[0] if len(conditions) == 1 else Bagging(pooled, options, order, seed)
 
     def fit(self, sets: list[np.ndarray]) -> list[SetFit]:
         return [

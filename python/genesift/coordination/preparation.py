@@ -13,7 +13,7 @@ from ..account import Account
 from ..errors import GenesiftWarning, InputError, examples
 from ..options.coca import CocaOptions
 from .blocks import Block, Blocks, by_rows, per_gene, stored, total
-from .scale import Transform, survey, transform_for
+from .scale import Survey, Transform, survey, transform_for
 
 LEAST_SAMPLES = 3
 LEAST_GENES = 20
@@ -39,6 +39,7 @@ class Prepared:
     genes: np.ndarray
     samples: np.ndarray
     groups: list[Group]
+    mostly_zero: bool
 
     def blocks_of(self, samples: np.ndarray) -> Blocks:
         return replace(self.blocks, rows=self.blocks.rows[samples])
@@ -63,7 +64,8 @@ def prepare(adata: AnnData, options: CocaOptions, account: Account, conditions: 
     rows = rows[codes[rows] >= 0]
     _require_samples(samples[rows], "")
     blocks = Blocks(by_rows(adata.X), rows, np.argsort(genes.astype(str), kind="stable"), options.n_jobs)
-    blocks, transform = _on_log_scale(blocks, samples, genes, options.transform, account)
+    found = survey(blocks)
+    blocks, transform = _on_log_scale(blocks, found, samples, genes, options.transform, account)
     genes, samples, codes = genes[blocks.columns], samples[blocks.rows], codes[blocks.rows]
 
     members = [np.flatnonzero(codes == code) for code in range(len(labels))]
@@ -72,7 +74,7 @@ def prepare(adata: AnnData, options: CocaOptions, account: Account, conditions: 
     missing, mean, variance = np.stack([_moments(replace(blocks, rows=blocks.rows[part])) for part in members], 1)
     usable = _usable_genes(genes, missing.max(axis=0), variance.max(axis=0), options.max_missing, account)
     groups = [Group(labels[i], members[i], mean[i, usable], variance[i, usable]) for i in range(len(labels))]
-    return Prepared(blocks, transform, usable, genes[usable], samples, groups)
+    return Prepared(blocks, transform, usable, genes[usable], samples, groups, found.mostly_zero)
 
 
 def fill_missing(block: Block, means: np.ndarray) -> Block:
@@ -83,9 +85,8 @@ def fill_missing(block: Block, means: np.ndarray) -> Block:
 
 
 def _on_log_scale(
-    blocks: Blocks, samples: np.ndarray, genes: np.ndarray, asked: str, account: Account
+    blocks: Blocks, found: Survey, samples: np.ndarray, genes: np.ndarray, asked: str, account: Account
 ) -> tuple[Blocks, Transform]:
-    found = survey(blocks)
     kind = found.kind if asked == "auto" else asked
     if kind == "counts" and found.has_negatives:
         raise InputError("The values cannot be counts, as some are negative. Set `transform` to auto, log or none.")

@@ -1,4 +1,4 @@
-"""Each gene's profile over the samples, in a few hundred numbers at most, however many samples there are."""
+"""Each gene's profile over the samples, whole, or along the leading directions where samples are many."""
 
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -7,9 +7,13 @@ import numpy as np
 from scipy import sparse
 
 from .blocks import Block
+from .filters import Whitened, whiten
 from .preparation import Group, Prepared, fill_missing
 
-MOST_EXACT_SAMPLES = 300
+MOST_EXACT_SAMPLES = 2000
+# Data that is mostly 0 would grow many times over as a table. The values decide, so storage never changes a result.
+MOST_EXACT_CELLS = 300
+RIDGE = 4.0
 N_DIRECTIONS = 104
 N_PASSES = 3
 
@@ -36,8 +40,17 @@ class Profiles:
         """Profiles of length 1, whose products are correlations."""
         return self.coordinates * _inverse(self.length)[:, None]
 
+    @cached_property
+    def whitened(self) -> Whitened:
+        """The unit profiles along every axis, since a small set's own direction is seldom a leading one."""
+        return whiten(self.unit, RIDGE, most_axes=None)
+
     def rows(self, scaled: bool) -> np.ndarray:
         return self.unit if scaled else self.coordinates
+
+
+def is_truncated(data: Prepared, group: Group) -> bool:
+    return len(group.samples) > (MOST_EXACT_CELLS if data.mostly_zero else MOST_EXACT_SAMPLES)
 
 
 def profiles_of(data: Prepared, group: Group, *, center: bool, scaled: bool, seed: int) -> Profiles:
@@ -46,12 +59,13 @@ def profiles_of(data: Prepared, group: Group, *, center: bool, scaled: bool, see
     mean = group.mean.astype(np.float32)
     offset = mean if center else np.zeros_like(mean)
     length = np.sqrt(n_samples * (group.variance + (0 if center else group.mean**2))).astype(np.float32)
-    if n_samples > MOST_EXACT_SAMPLES:
+    if is_truncated(data, group):
         emphasis = _inverse(length) ** 2 if scaled else np.ones_like(length)
         coordinates, basis = _truncated(data, group, offset, emphasis, np.random.default_rng(seed))
     else:
         values = data.dense(slice(None), group.samples)
-        coordinates = np.where(np.isnan(values), mean[:, None], values) - offset[:, None]
+        np.copyto(values, mean[:, None], where=np.isnan(values))
+        coordinates = np.subtract(values, offset[:, None], out=values)
         basis = np.eye(n_samples, dtype=np.float32)
     return Profiles(coordinates, basis, length, mean)
 

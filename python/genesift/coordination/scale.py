@@ -20,6 +20,7 @@ class Survey:
     totals: np.ndarray
     n_missing: np.ndarray
     has_negatives: bool
+    mostly_zero: bool
     kind: str
 
 
@@ -67,7 +68,8 @@ def survey(blocks: Blocks) -> Survey:
     else:
         # Background-corrected intensities dip below 0. Centred values do so half the time or more.
         kind = "log" if unlogged and negative < 0.4 * nonzero else "none"
-    return Survey(totals, n_missing, bool(negative), kind)
+    mostly_zero = nonzero + n_missing.sum() < len(blocks.rows) * len(blocks.columns) / 2
+    return Survey(totals, n_missing, bool(negative), bool(mostly_zero), kind)
 
 
 def transform_for(kind: str, totals: np.ndarray) -> Transform:

@@ -10,22 +10,22 @@ from itertools import chain
 import numpy as np
 from scipy import special
 
-from .filters import unit_rows, whiten
+from .filters import unit_rows
 from .parallel import by_size
 from .profiles import Profiles
 
-RIDGE = 3.0
 STRATUM_SIZES = (30, 200)
 LEAST_STRATA = 40
 MOST_GENES = 250
 # Directions are whole-number vectors of this length, so that float32 holds their products exactly.
 LENGTH = 2048
 SIGN_MARGIN = 1.0
+CHANCE_GENES = 800
 
 
 class CoordinationTest:
     def __init__(self, profiles: Profiles) -> None:
-        genes = unit_rows(whiten(profiles.unit, RIDGE).genes)
+        genes = unit_rows(profiles.whitened.genes)
         by_level = np.argsort(-profiles.level, kind="stable")
         self._strata = np.array_split(by_level, n_strata(len(genes)))
         self._stratum = np.empty(len(genes), int)
@@ -33,7 +33,9 @@ class CoordinationTest:
             self._stratum[members] = number
             genes[members] -= genes[members].mean(axis=0)
         genes = unit_rows(genes)
-        self._chance = float(np.sum((genes.T @ genes / len(genes)) ** 2))
+        # The mean square of the product of two unrelated genes.
+        spaced = genes[by_level[:: max(1, len(genes) // CHANCE_GENES)]]
+        self._chance = max(float(np.mean((spaced[::2] @ spaced[1::2].T) ** 2)), 1e-12)
         self._genes = np.rint(LENGTH * genes)
 
     def pvalues(self, sets: list[np.ndarray]) -> np.ndarray:
@@ -53,7 +55,7 @@ class CoordinationTest:
         statistics[np.concatenate([which for which, _ in groups])] = [
             _weighted_sum(scores) for scores in np.split(special.ndtri((below - taken_below) / n_untaken), ends[:-1])
         ]
-        return special.ndtr(-statistics)
+        return np.maximum(special.ndtr(-statistics), np.finfo(float).tiny)
 
     def _steps(self, sets: np.ndarray) -> tuple[np.ndarray, ...]:
         """Arrays by set and by each gene but its first.
