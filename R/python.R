@@ -50,7 +50,7 @@ start_reticulate <- function() {
     fail <- function(problem) stop_setup(conditionMessage(problem))
     config <- tryCatch(configure_reticulate(), error = fail)
     session$python <- config$python
-    if (config$version < sub(">=", "", python_needs$python, fixed = TRUE)) {
+    if (numeric_version(as.character(config$version)) < sub(">=", "", python_needs$python, fixed = TRUE)) {
         stop_setup(paste0(config$python, " is Python ", config$version, "."))
     }
     # If the user's own Python code has imported genesift, perhaps of another version, ours keeps apart from it.
@@ -61,6 +61,7 @@ start_reticulate <- function() {
             fail(simpleError(paste0(config$python, " says: ", conditionMessage(problem))))
         })
         session$imported_from <- engine_folder()
+        reg.finalizer(session, function(session) session$jobs$before_exit(), onexit = TRUE)
     }
     session$pid <- Sys.getpid()
 }

@@ -38,7 +38,9 @@ def assert_same_as_command_line(result, arguments, folder, columns):
 )
 def test_a_live_maf_equals_its_file_on_the_command_line(r, shared_data, tmp_path, name, n_samples, preset):
     path = shared_data / "r-objects" / name
-    result = gs.mcgfinder(r["readRDS"](str(path)), preset=preset)
+    # Without maftools, only rpy2's low-level interface can hold a MAF.
+    maf = pytest.importorskip("rpy2.rinterface").baseenv["readRDS"](str(path))
+    result = gs.mcgfinder(maf, preset=preset)
     assert len(result.samples) == n_samples
     assert_same_as_command_line(result, ["mcgfinder", path, "--preset", preset], tmp_path, ["pvalue", "qvalue"])
 
@@ -102,7 +104,7 @@ def test_gene_sets_of_one_gene_stay_sets(r):
 
 def test_what_is_not_data_is_refused(r, tmp_path):
     with pytest.raises(gs.InputError, match="class function cannot be used"):
-        gs.mcgfinder(r("mean"))
+        gs.mcgfinder(r("function() 1"))
     (tmp_path / "text.rds").write_text("not R")
     with pytest.raises(gs.InputError, match="could not be read by R"):
         gs.mcgfinder(tmp_path / "text.rds")

@@ -15,6 +15,13 @@ test_that("every container of expression gives the matrix's ranking", {
     for (container in containers) expect_equal(ranked(container, known), expected, tolerance = 1e-6)
 })
 
+test_that("row numbers are not taken for Entrez ids", {
+    genes <- c("A1BG", "A2M", "NAT1", "NAT2", "AADAC", "AAMP")
+    for (values in list(unname(planted()), Matrix::Matrix(unname(planted()), sparse = TRUE))) {
+        expect_error(ranked(values, genes), "name", class = "genesift_input_error")
+    }
+})
+
 test_that("genes_in speaks of the matrix as R has it", {
     for (values in list(planted(), Matrix::Matrix(planted(), sparse = TRUE))) {
         expect_equal(ranked(values, known, genes_in = "rows"), ranked(values, known))
@@ -80,6 +87,8 @@ test_that("conditions may be a named vector or a column", {
     groups <- structure(rep(c("a", "b"), each = 12), names = colnames(planted()))
     eset <- Biobase::ExpressionSet(planted(), Biobase::AnnotatedDataFrame(data.frame(group = groups)))
     expect_equal(ranked(eset, known, conditions = "group"), ranked(planted(), known, conditions = rev(groups)))
+    in_order <- quietly(coca(planted(), known, conditions = factor(unname(groups), c("b", "a"))))
+    expect_identical(in_order$run$conditions, c("b", "a"))
 })
 
 test_that("dense, logical and sparse matrices of mutations agree, either way round", {

@@ -30,7 +30,8 @@ def _scalar(record: Record) -> Any:
 
 
 def _vector(record: Record) -> pd.Series | list[Any]:
-    if record["names"] is None:
+    is_factor = isinstance(record["values"], dict)
+    if record["names"] is None and not is_factor:
         values = _plain(record["values"])
         # Entrez ids typed in R are doubles, and 7157.0 names no gene.
         whole = all(isinstance(value, float) and value.is_integer() for value in values)

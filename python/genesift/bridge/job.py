@@ -3,6 +3,7 @@
 An event is one line: its kind, a tab and its text. The kinds are message, warning, progress, waiting and done.
 """
 
+import atexit
 import ctypes
 import logging
 import queue
@@ -104,6 +105,14 @@ def _failure(error: Exception) -> dict[str, Any]:
     kind = next((name for known, name in _ERROR_TYPES.items() if isinstance(error, known)), "engine")
     message = str(error) if isinstance(error, GenesiftError) else f"{type(error).__name__}: {error}"
     return {"kind": "failure", "type": kind, "message": message, "traceback": traceback.format_exc()}
+
+
+def before_exit() -> None:
+    """R ends without ending Python, which would leave joblib's workers running for minutes."""
+    executor = getattr(sys.modules.get("joblib.externals.loky.reusable_executor"), "_executor", None)
+    if executor is not None:
+        executor.shutdown(kill_workers=True)
+        atexit._run_exitfuncs()
 
 
 def serve(folder: str) -> None:
