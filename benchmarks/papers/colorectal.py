@@ -22,12 +22,16 @@ def tables(data: Path, repeats: int) -> dict[str, pd.DataFrame]:
     census = data / "truth/cgc_2022_tier1.tsv"
 
     groups = subgroups(drivers, annotation)
-    rows = [{"Samples": "all"} | summary(gs.join(drivers, counts, top="all"), census)]
-    for number in groups["Subgroup"][groups["With expression"] >= FEWEST_SAMPLES]:
+    rows = [{"Ranking": "with the drivers, all samples"} | summary(gs.join(drivers, counts, top="all"), census)]
+    # Of two subgroups, either against the rest is the same comparison.
+    compared = groups[1:] if len(groups) == 2 else groups
+    for number in compared["Subgroup"][compared["With expression"] >= FEWEST_SAMPLES]:
         joined = gs.join(drivers, counts, subgroup=number, top="all")
         pvalue = shuffled_pvalue(joined, counts, drivers.drivers["gene"].tolist(), SHUFFLES_PER_REPEAT * repeats - 1)
-        rows.append({"Samples": f"subgroup {number} against the rest", **summary(joined, census), "Shuffled p": pvalue})
-    return {"colorectal-subgroups": groups, "colorectal-join": pd.DataFrame(rows)}
+        rows.append({"Ranking": f"subgroup {number} against the rest", **summary(joined, census), "Shuffled p": pvalue})
+    by_level = gs.evaluate.areas(counts.median(axis=1), census, exclude=drivers.drivers)["auc"].item()
+    rows.append({"Ranking": "control: median count", "AUC for other Census genes": by_level})
+    return {"colorectal-subgroups": groups, "colorectal-join": pd.DataFrame(rows, dtype=object)}
 
 
 def subgroups(drivers: gs.McgfinderResult, annotation: pd.DataFrame) -> pd.DataFrame:

@@ -94,7 +94,7 @@ def enrichment(cohort: Cohort, universe: Any) -> dict[str, Any]:
     for truth, known in {"Census": cohort.census, "Bailey": cohort.bailey}.items():
         for test in gs.evaluate.fisher(presets, known, universe=universe).itertuples():
             row[f"{truth} genes"] = test.n_known
-            row[f"{test.ranking.split()[0]}, {truth}"] = f"{test.n_found} of {test.n_called}, {test.pvalue:.1e}"
+            row[f"{test.ranking}, {truth}"] = f"{test.n_found} of {test.n_called}, {test.pvalue:.1e}"
     return row
 
 
