@@ -13,7 +13,9 @@ from .validation import Folds, compare
 
 N_REFERENCE = 256
 MOST_VALIDATED = 300
-UNSCALED_RIDGE = 0.25
+RIDGE = 4.0
+# The unscaled filter's ridge grows with the square of the number of samples, and is RIDGE from this many on.
+FULL_RIDGE_SAMPLES = 44
 KERNEL_RIDGES = {"kernel, weak ridge": 0.5, "kernel, strong ridge": 5.0}
 
 
@@ -27,7 +29,7 @@ class Linear:
 LINEAR = (Linear("signed", True, True), Linear("unsigned", False, True), Linear("unsigned, unscaled", False, False))
 # A few genes are a noisy guide, so the kind of model that usually wins has to be beaten by some standard errors.
 # Uncentred data, whose level is the signal, is the paper's setting, and there the paper's kind usually wins.
-HANDICAPS = {"centred": (1, 3, 3, 0, 0), "uncentred": (2, 2, 0, 2, 2)}
+HANDICAPS = {"centred": (1, 3, 2, 0, 0), "uncentred": (2, 2, 0, 2, 2)}
 
 
 class DefaultPreset:
@@ -57,7 +59,7 @@ class DefaultPreset:
         self._kernel = None
         if len(conditions) == 1:
             needed = np.unique(np.concatenate([self._reference, *sets]))
-            self._kernel = KernelSpace(describe_genes(pooled), order, needed, n_jobs)
+            self._kernel = KernelSpace(describe_genes(pooled, RIDGE), order, needed, n_jobs)
             self._precisions = np.stack([self._kernel.precision(ridge) for ridge in KERNEL_RIDGES.values()])
             self._weighted_reference = np.vstack(self._kernel.features(self._reference) * self._precisions[:, None])
             self._names += KERNEL_RIDGES
@@ -65,8 +67,12 @@ class DefaultPreset:
 
     def fit(self, sets: list[np.ndarray]) -> list[SetFit]:
         merits, aucs = np.empty((len(sets), len(self._names))), np.empty(len(sets))
+        is_member = np.zeros((len(sets), len(self._pooled[True].genes)), bool)
+        for row, known in zip(is_member, sets, strict=True):
+            row[known] = True
+        is_member = is_member[:, self._reference]
         for which, alike in by_size([known[:MOST_VALIDATED] for known in sets]):
-            merits[which], aucs[which] = self._cross_validate(alike)
+            merits[which], aucs[which] = self._cross_validate(alike, is_member[which])
         best = merits.argmax(axis=1)
         scores = {}
         if self._kernel and len(by_kernel := np.flatnonzero(best >= len(LINEAR))):
@@ -83,7 +89,7 @@ class DefaultPreset:
             fits.append(SetFit(self._names[best[i]], aucs[i], filters, signed, scores.get(i)))
         return fits
 
-    def _cross_validate(self, sets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    def _cross_validate(self, sets: np.ndarray, is_member: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """`sets` is sets × genes. NumPy multiplies stacked matrices one by one, so no set affects another."""
         folds = Folds(sets.shape[1])
         shape = (len(sets), len(self._names), len(folds.masks))
@@ -101,13 +107,18 @@ class DefaultPreset:
             own[:, len(LINEAR) :] = in_mask @ ((sums[:, None] * self._precisions[:, None]) @ known[:, None].mT)
             by_fold = times_each(self._weighted_reference, np.vstack(sums)).reshape(len(sets), n_folds, -1)
             background[:, len(LINEAR) :] = in_mask @ np.stack(np.split(by_fold, len(KERNEL_RIDGES), axis=2), axis=1)
-        which, member = (sets[:, :, None] == self._reference).any(axis=1).nonzero()
-        background[which, :, :, member] = np.inf
+        which, member = is_member.nonzero()
+        background[which, :, :, member] = -np.inf
         return compare(own, background, folds, self._handicaps)
 
 
 def _spaces(profiles: Profiles) -> dict[bool, Whitened]:
-    return {True: profiles.whitened, False: whiten(profiles.coordinates, UNSCALED_RIDGE)}
+    """Scaled filters keep every axis, since a small set's own direction is seldom a leading one."""
+    share = min(1, profiles.coordinates.shape[1] / FULL_RIDGE_SAMPLES) ** 2
+    return {
+        True: whiten(profiles.unit, RIDGE, most_axes=None),
+        False: whiten(profiles.coordinates, RIDGE * share),
+    }
 
 
 def _spread_over(levels: np.ndarray) -> np.ndarray:

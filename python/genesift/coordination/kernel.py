@@ -9,7 +9,7 @@ from scipy import linalg, sparse, special
 
 from .filters import unit_rows, whiten
 from .parallel import LANES, in_threads, pieces, times_each
-from .profiles import RIDGE, Profiles
+from .profiles import Profiles
 
 N_LANDMARKS = 384
 SHARPNESS = 0.75
@@ -62,9 +62,9 @@ class KernelSpace:
         return scores
 
 
-def describe_genes(profiles: Profiles) -> np.ndarray:
+def describe_genes(profiles: Profiles, ridge: float) -> np.ndarray:
     """The points on which the kernel works."""
-    shapes = whiten(_tempered(profiles.unit) if profiles.is_exact else profiles.unit, RIDGE).genes
+    shapes = whiten(_tempered(profiles.unit) if profiles.is_exact else profiles.unit, ridge).genes
     shapes /= np.sqrt(np.sum(shapes**2) / len(shapes))
     typical = float(np.median(profiles.length)) / np.sqrt(len(profiles.basis))
     traits = [_normal_scores(profiles.level, typical), _normal_scores(np.log(profiles.length), 1)]

@@ -7,13 +7,11 @@ import numpy as np
 from scipy import sparse
 
 from .blocks import Block
-from .filters import Whitened, whiten
 from .preparation import Group, Prepared, fill_missing
 
 MOST_EXACT_SAMPLES = 2000
 # Data that is mostly 0 would grow many times over as a table. The values decide, so storage never changes a result.
 MOST_EXACT_CELLS = 300
-RIDGE = 4.0
 N_DIRECTIONS = 104
 N_PASSES = 3
 
@@ -39,11 +37,6 @@ class Profiles:
     def unit(self) -> np.ndarray:
         """Profiles of length 1, whose products are correlations."""
         return self.coordinates * _inverse(self.length)[:, None]
-
-    @cached_property
-    def whitened(self) -> Whitened:
-        """The unit profiles along every axis, since a small set's own direction is seldom a leading one."""
-        return whiten(self.unit, RIDGE, most_axes=None)
 
     def rows(self, scaled: bool) -> np.ndarray:
         return self.unit if scaled else self.coordinates

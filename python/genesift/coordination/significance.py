@@ -5,6 +5,7 @@ the genes of its own level that are still untaken. In a random set that rank is 
 the ranks are independent, and a weighted sum of their normal scores is standard normal. No sampling is needed.
 """
 
+import functools
 from itertools import chain
 
 import numpy as np
@@ -25,7 +26,7 @@ CHANCE_GENES = 800
 
 class CoordinationTest:
     def __init__(self, profiles: Profiles) -> None:
-        genes = unit_rows(profiles.whitened.genes)
+        genes = unit_rows(profiles.unit)
         by_level = np.argsort(-profiles.level, kind="stable")
         self._strata = np.array_split(by_level, n_strata(len(genes)))
         self._stratum = np.empty(len(genes), int)
@@ -47,14 +48,15 @@ class CoordinationTest:
         own = np.einsum("ij,ij->i", directions, self._genes[genes])
         for number in np.unique(strata):
             here = np.flatnonzero(strata == number)
-            scores = directions[here] @ self._genes[self._strata[number]].T
-            below[here] = _below(scores, own[here], unsigned[here]).sum(axis=1, dtype=np.uint16) / 2
+            products = directions[here] @ self._genes[self._strata[number]].T
+            below[here] = _below(products, own[here], unsigned[here]).sum(axis=1, dtype=np.uint16) / 2
         n_untaken = np.bincount(self._stratum)[strata] - n_taken
+        scores = special.ndtri((below - taken_below) / n_untaken) / _spreads()[n_untaken]
         ends = np.cumsum([len(known) - 1 for _, alike in groups for known in alike])
         statistics = np.empty(len(sets))
-        statistics[np.concatenate([which for which, _ in groups])] = [
-            _weighted_sum(scores) for scores in np.split(special.ndtri((below - taken_below) / n_untaken), ends[:-1])
-        ]
+        statistics[np.concatenate([which for which, _ in groups])] = list(
+            map(_weighted_sum, np.split(scores, ends[:-1]))
+        )
         return np.maximum(special.ndtr(-statistics), np.finfo(float).tiny)
 
     def _steps(self, sets: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -106,6 +108,13 @@ def _aligned_sums(genes: np.ndarray) -> np.ndarray:
         before, gene = sums[:, step - 1], genes[:, step]
         sums[:, step] = before + np.where(np.vecdot(before, gene, dtype=float)[:, None] < 0, -gene, gene)
     return sums
+
+
+@functools.cache
+def _spreads() -> np.ndarray:
+    """The standard deviation of the normal scores of n ranks, by n. A lone gene's score is 0, whatever its spread."""
+    counts = range(2, 2 * STRATUM_SIZES[1])
+    return np.array([1, 1, *(special.ndtri((np.arange(n) + 0.5) / n).std() for n in counts)])
 
 
 def _weighted_sum(scores: np.ndarray) -> float:
