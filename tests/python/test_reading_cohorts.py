@@ -40,6 +40,11 @@ def test_a_placeholder_never_merges_samples(placeholder, layout, tmp_path):
     assert entries(read_maf(tmp_path, sample_from_file=True)) == {("p1", "TP53"): 1, ("p2", "KRAS"): 1}
 
 
+def test_a_placeholder_among_named_samples():
+    with pytest.raises(InputError, match="__UNKNOWN__, a placeholder"):
+        read_maf(pd.DataFrame([["TP53", MISSENSE, "a"], ["KRAS", MISSENSE, "__UNKNOWN__"]], columns=SHORT))
+
+
 def test_a_samples_calls_may_lie_in_several_files(tmp_path):
     files = [write(tmp_path / "snv.maf", MAF[:2] + MAF[4:]), write(tmp_path / "more.maf", MAF[:1] + MAF[2:4])]
     assert cohort(read_maf(files)) == cohort(read_maf(write(tmp_path / "all.txt", MAF)))

@@ -67,6 +67,28 @@ def test_a_saved_copy_gives_the_clean_result(how, tmp_path):
     assert_clean(read(write(tmp_path / "values.txt", SAVED[how])))
 
 
+def test_a_workbook_keeps_every_digit(tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
+        sheet = book.add_worksheet()
+        for number, row in enumerate([["gene", "007", "1.10"], ["TP53", 1e-12, 1 / 3], ["KRAS", 1e22, True]]):
+            sheet.write_row(number, 0, row)
+    assert read(tmp_path / "a.xlsx").to_df().T.to_dict("list") == {"007": [1e-12, 1e22], "1.10": [1 / 3, 1]}
+
+
+def test_na_is_a_missing_name_only_in_a_file(tmp_path):
+    frame = VALUES.set_axis(["TP53", "NA", None])
+    assert list(read(frame).var_names) == ["TP53", "NA"]
+    assert list(read(write(tmp_path / "a.csv", frame.to_csv())).var_names) == ["TP53"]
+
+
+def test_row_numbers_are_not_entrez_ids():
+    for source in (VALUES.fillna(0).abs().reset_index(drop=True), anndata.AnnData(np.ones((3, 4)))):
+        for reader in (read, gs.read_maf):
+            with pytest.raises(InputError, match="no gene names"):
+                reader(source)
+    assert list(read(VALUES.set_axis([7157, 1, 2])).var_names) == ["7157", "1", "2"]
+
+
 def test_dataframes():
     for frame in (VALUES, VALUES.T, VALUES.reset_index(), VALUES.astype("Float64"), VALUES.assign(note="x")):
         assert_clean(read(frame))
@@ -188,6 +210,8 @@ def test_h5ad(stored, lazy, tmp_path):
     matrix = found.X.compute() if lazy else found.X
     assert sparse.issparse(matrix) == (stored is not np.array)
     np.testing.assert_array_equal(sparse.csr_matrix(matrix).toarray(), 2 * values[:, 1:])
+    backed = read(anndata.read_h5ad(tmp_path / "a.h5ad", backed="r")).X
+    np.testing.assert_array_equal(sparse.csr_matrix(backed.compute()).toarray(), values[:, 1:])
     for source in (adata, tmp_path / "a.h5ad"):
         with pytest.raises(InputError, match="`layer` to one of: twice"):
             read(source, layer="counts")

@@ -36,6 +36,7 @@ def graph():
         (text(PAIRS, " ").replace(" ", "   ", 1), PLAIN),
         (text([["gene_a", "gene_b"], *PAIRS], ","), PLAIN),
         (text([["Protein 1", "partner"], *PAIRS]), PLAIN),
+        (text([["factor", "regulated"], *PAIRS]), PLAIN),
         ("# my network\n" + text(PAIRS), PLAIN),
         (text([["", "from", "to"], *([n, *pair] for n, pair in enumerate(PAIRS, 1))], ",", quote=True), PLAIN),
         (text([[a, "pp", b] for a, b in PAIRS]), PLAIN),
@@ -64,7 +65,7 @@ def test_networks_in_memory():
 
 def test_one_undirected_graph(tmp_path):
     account = Account()
-    rows = [*TRIPLES, ["DST", "SRC", 0.1], ["EGFR", "EGFR", 1], ["APC"], ["SRC", "TP53", 0], ["-", "SRC", 1]]
+    rows = [["APC"], *TRIPLES, ["DST", "SRC", 0.1], ["EGFR", "EGFR", 1], ["SRC", "TP53", 0], ["-", "SRC", 1]]
     network = read(write(tmp_path / "a.tsv", rows), account)
     assert edges(network) == WEIGHTED
     assert list(network.genes) == ["APC", "DST", "EGFR", "KMT2D", "MLL2", "SRC", "TP53"]

@@ -34,6 +34,8 @@ def clean(cells: pl.Series) -> pl.Series:
 def split(lines: Iterable[str], separator: str) -> list[list[str]]:
     """The clean cells of each line, "" where blank."""
     rows = [mask(line, separator).split(separator) for line in lines]
+    if all(map(_is_plain, rows)):
+        return [[cell.strip() for cell in row] for row in rows]
     cells = iter(clean(pl.Series([cell for row in rows for cell in row], dtype=pl.String)).fill_null("").to_list())
     return [[next(cells) for _ in row] for row in rows]
 
@@ -74,7 +76,12 @@ def is_number(cell: str) -> bool:
     return re.fullmatch(r"[-+−]?[.,]?\d[\d.,]*(e[-+]?\d+)?", cell, re.IGNORECASE) is not None
 
 
-@functools.lru_cache(maxsize=4)
+def _is_plain(row: list[str]) -> bool:
+    text = "".join(row)
+    return text.isascii() and '"' not in text and "\0" not in text
+
+
+@functools.lru_cache(maxsize=64)
 def _keys(header: tuple[str, ...]) -> list[str]:
     return [key(name) for name in header]
 

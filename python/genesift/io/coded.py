@@ -1,6 +1,5 @@
 """Columns of text as small integers, so that each distinct value is cleaned and looked up only once."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -23,21 +22,13 @@ class Coded:
         if column.dtype == pl.String or not len(column):
             return cls(rows, column.cast(pl.String))
         codes = (column.to_physical() + 1).fill_null(0).to_numpy()
-        example = np.zeros(codes.max() + 1, np.uint32)
+        example = np.zeros(codes.max() + 1, np.uint32)  # A row of each code.
         example[codes] = rows
         return cls(codes, column.gather(example).cast(pl.String))
 
     @classmethod
     def constant(cls, name: str | None, n_rows: int) -> Self:
         return cls(np.zeros(n_rows, np.uint32), pl.Series([name], dtype=pl.String))
-
-    @classmethod
-    def stacked(cls, parts: Sequence[Self]) -> Self:
-        if len(parts) == 1:
-            return parts[0]
-        offsets = np.cumsum([0, *(len(part.names) for part in parts[:-1])], dtype=np.uint32)
-        codes = np.concatenate([part.codes + offset for part, offset in zip(parts, offsets, strict=True)])
-        return cls(codes, pl.concat(part.names for part in parts).rechunk())
 
     def named(self, names: pl.Series) -> Self:
         return type(self)(self.codes, names)

@@ -75,7 +75,7 @@ def _assigned_panels(adata: AnnData, panels: dict[str, list[str]], options: Muta
     if source is None and len(panels) != 1:
         raise InputError(f"`panels` holds {len(panels)} panels. Set `sample_panels` to say which each sample had.")
     if source is None or (isinstance(source, str) and not os.path.exists(source) and not {".", "/"} & set(source)):
-        panel = source or next(iter(panels))
+        panel = next(iter(panels)) if source is None else source
         return dict.fromkeys(adata.obs_names if options.samples is None else read_samples(options.samples), panel)
     assigned = read_sample_panels(source)
     if not assigned.keys() & set(adata.obs_names):
@@ -103,6 +103,11 @@ def _declare_panels(adata: AnnData, assigned: dict[str, str], panels: dict[str, 
     for matrix in (adata.X, *([adata.layers["silent"]] if "silent" in adata.layers else [])):
         matrix.data *= covers[np.repeat(of_sample.codes, np.diff(matrix.indptr)), matrix.indices]
         matrix.eliminate_zeros()
+    if n_entries and not adata.X.nnz:
+        raise InputError(
+            f"No mutation lies within its sample's panel. The panels have {examples(adata.uns['panels']['gene'])}; the "
+            f"mutations have {examples(adata.var_names)}. Check `panels`."
+        )
     if (rows := adata.uns.get("mutations")) is None:
         account.read("mutations", "entries", n_entries)
         account.leave_out("mutations", "entries", "outside the sample's panel", n_entries - adata.X.nnz)

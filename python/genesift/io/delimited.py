@@ -1,8 +1,9 @@
 """A table in a text file, read block by block so that the file is never in memory whole."""
 
 import itertools
+import re
 from collections import deque
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,7 +20,9 @@ from .layout import COMMENT_MARKS, SAMPLED_LINES, IsHeader, find_layout, is_blan
 from .text import read_blocks
 
 Parsed = TypeVar("Parsed")
+Kinds = Mapping[str, pl.DataType]
 
+_TEXT: pl.DataType = pl.String()
 _WORKERS = 2
 # A cell of two bytes takes sixteen once it is parsed.
 _CELL_BLOCK_BYTES = 1 << 20
@@ -67,9 +70,11 @@ class TextTable:
         self._start = head[sum(len(line.encode()) + 1 for line in lines[: layout.line + 1]) :]
 
     def treat_header_as_row(self) -> None:
-        """For a file without a header. Its columns then have no names."""
-        self._start = self._header_line + b"\n" + self._start
-        self._header_line, self._lines_before = b"", self._lines_before - 1
+        """For a file without a header. Its columns then have no names, and a lone word above it is a row too."""
+        words = [line for line in self.preamble if re.fullmatch(r"\w[\w.-]*", line.strip("\t,; "))]
+        self.preamble = [line for line in self.preamble if line not in words]
+        self._start = b"\n".join([*map(str.encode, words), self._header_line, self._start])
+        self._header_line, self._lines_before = b"", self._lines_before - 1 - len(words)
         self.header = [""] * len(self.header)
 
     def first_rows(self) -> list[list[str]]:
@@ -78,20 +83,20 @@ class TextTable:
         rows = split((line for line in lines if not is_blank(line) and not is_comment(line)), self.separator)
         return [(row + [""] * len(self.header))[: len(self.header)] for row in rows]
 
-    def columns(self, positions: Mapping[str, int], coded: Collection[str] = ()) -> Iterator[pl.DataFrame]:
-        """The raw cells of some columns, as text or, those that are `coded`, as categories."""
-        chosen = sorted(set(positions.values()))
-        schema = pl.Schema({str(at): pl.String() for at in range(len(self.header))})
-        schema.update({str(positions[name]): pl.Categorical(pl.Categories.random()) for name in coded})
-        names = {name: str(at) for name, at in positions.items()}
+    def columns(self, positions: Mapping[str, int], kinds: Kinds | None = None) -> Iterator[pl.DataFrame]:
+        """The raw cells of some columns, in at least one block. They are text unless `kinds` gives categories."""
+        kinds = {name: (kinds or {}).get(name, _TEXT) for name in positions}
+        schema = dict.fromkeys(map(str, range(len(self.header))), _TEXT)
+        schema |= {str(at): kinds[name] for name, at in positions.items()}
+        chosen = [pl.col(str(at)).cast(kinds[name]).alias(name) for name, at in positions.items()]
 
         def parse(rows: bytes) -> pl.DataFrame:
-            return pl.read_csv(
-                rows, has_header=False, separator=self.separator, quote_char=None, schema=schema, columns=chosen
-            ).select(**names)
+            scan = pl.scan_csv(rows, has_header=False, separator=self.separator, quote_char=None, schema=schema)
+            return scan.select(chosen).collect()
 
-        yield pl.DataFrame(schema=schema).select(**names)
         yield from self._parsed(parse)
+        if not self.n_rows:
+            yield pl.DataFrame(schema=kinds)
 
     def cells(self) -> Iterator[pl.Series]:
         """Every raw cell, row after row. A column of its own for each sample would be slow in a wide table."""

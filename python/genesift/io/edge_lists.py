@@ -11,6 +11,7 @@ from ..account import Account
 from ..errors import InputError, examples
 from .cells import find, is_heading, is_number, split
 from .delimited import TextTable
+from .labels import gene_share
 from .layout import is_blank
 from .numbers import Numbers
 from .tables import Table, clean_columns
@@ -169,7 +170,8 @@ def _is_header(first: list[str], rows: list[list[str]], numeric: list[int]) -> b
     nodes = {cell for row in rows for cell in row}
     if nodes.intersection(first[:2]) or numeric[2:] or (numeric and numeric[0] > 1 and first[numeric[0]]):
         return False
-    return _named_pair(first) is not None or (
-        not numeric
-        and any(is_heading(re.sub(r"(?<=[a-z])[ABab]$|[_ .][ABab12]$|(?<=[a-z])[12]$", "", cell)) for cell in first[:2])
+    words = [re.sub(r"(?<=[a-z])[ABab12]$|[_ .][ABab12]$", "", cell) for cell in first[:2]]
+    are_words = any(map(str.islower, words)) and gene_share(pl.Series(first[:2])) < 0.5 < gene_share(
+        pl.Series(list(nodes), dtype=pl.String)
     )
+    return _named_pair(first) is not None or (not numeric and (are_words or any(map(is_heading, words))))

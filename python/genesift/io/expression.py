@@ -14,7 +14,8 @@ from ..options.reading import ExpressionOptions
 from .cells import clean
 from .expression_files import read_expression_file
 from .grids import Grid, frame_grid, real_samples
-from .h5ad import check_layer, layer_of, read_layer
+from .h5ad import check_layer, layer_of, read_layer, sliceable
+from .labels import ANNDATA, IN_MEMORY, check_genes
 from .probes import gene_names, one_row_each
 from .samples import annotation
 from .tables import as_text, distinct_names, is_frame, typed
@@ -28,7 +29,7 @@ def read_expression(source: Any, options: ExpressionOptions) -> AnnData:
     """
     account = Account()
     if isinstance(source, AnnData):
-        return _from_annotated("The AnnData", *layer_of(source, options.layer), options, account)
+        return _from_annotated(ANNDATA, *layer_of(source, options.layer), options, account)
     if extension(source) == ".h5ad":
         return _from_annotated(str(source), *read_layer(as_path(source), options.layer, options.lazy), options, account)
     if not is_frame(source) and not is_path(source):
@@ -83,7 +84,8 @@ def _checked(
     if not keep.all():
         values, samples, obs = values[np.flatnonzero(keep)], samples.filter(keep), obs[keep]
     genes = gene_names(side, options)
-    rows = one_row_each(values, genes, side.to_series(0), account)
+    check_genes(genes, name)
+    rows = one_row_each(values, genes, side.to_series(0), account, in_memory=name in IN_MEMORY)
     if not len(rows) or not len(samples):
         raise InputError(
             f"{name} has {len(samples):,} samples with values and {len(rows):,} named genes. Its rows are "
@@ -91,7 +93,7 @@ def _checked(
             "If another column names the genes, set `gene_column`."
         )
     if len(rows) < len(genes):
-        values, genes = values[:, rows], genes[rows]
+        values, genes = sliceable(values)[:, rows], genes[rows]
     _check_finite(name, values, samples, genes)
     var = pd.DataFrame({"row": rows}, index=pd.Index(genes.to_list(), dtype=object))
     obs = obs.set_axis(pd.Index(samples.to_list(), dtype=object))

@@ -41,7 +41,9 @@ def read_gene_sets(source: Any, account: Account) -> dict[str, list[str]]:
     distinct = members.unique(maintain_order=True)
     account.leave_out("gene sets", "members", "listed twice in a set", len(members) - len(distinct))
     counts = distinct["gene"].value_counts()
-    usable = usable_genes(counts["gene"], account, "gene sets", "members", counts["count"].to_numpy())
+    usable = usable_genes(
+        counts["gene"], account, "gene sets", "members", counts["count"].to_numpy(), not is_path(source)
+    )
     kept = distinct.join(counts.filter(usable), on="gene", how="semi", maintain_order="left")
     genes = dict(kept.group_by("set", maintain_order=True).agg("gene").iter_rows())
     empty = [name for at, (name, _) in enumerate(sets) if at not in genes]
@@ -80,7 +82,7 @@ def _sets(source: Any) -> Sets:
         return _in_file(as_path(source))
     if is_frame(source):
         return _in_table(FrameTable(source), _UNNAMED)
-    if isinstance(source, pd.Series) and not all(isinstance(each, str) or pd.isna(each) is True for each in source):
+    if isinstance(source, pd.Series) and not all(map(pd.api.types.is_scalar, source)):
         source = source.to_dict()
     if isinstance(source, Mapping):
         return [(str(name), _genes(genes)) for name, genes in source.items()]
@@ -98,9 +100,7 @@ def _genes(genes: Any) -> list[str]:
     genes = list(genes) if isinstance(genes, Iterable) and not isinstance(genes, str) else [genes]
     if all(type(gene) is str for gene in genes):
         return [name for gene in genes if (name := gene.strip())]
-    if any(isinstance(gene, Iterable) and not isinstance(gene, str) for gene in genes):
-        raise InputError("A gene set must be a flat list of genes. Give several sets as a mapping from names to lists.")
-    return clean(as_text(pd.Series(genes).infer_objects())).drop_nulls().to_list()
+    return clean(as_text(genes)).drop_nulls().to_list()
 
 
 def _in_file(path: Path) -> Sets:

@@ -25,8 +25,7 @@ def read_h5ad(path: Path) -> AnnData:
 
 def read_layer(path: Path, layer: str | None, lazy: bool | None) -> tuple[Any, Any, Any]:
     """One matrix, its obs and its var. The matrix is a Dask array if `lazy`, or by default if it is large."""
-    has_dask = importlib.util.find_spec("dask") is not None
-    if lazy and not has_dask:
+    if lazy and not _has_dask():
         raise InputError("`lazy` needs Dask. Install it with: pip install 'genesift[dask]'.")
     with _reading(path), h5py.File(path, "r") as file:
         if not isinstance(file["obs"], h5py.Group):  # anndata before 0.7 wrote tables that only read_h5ad reads.
@@ -35,14 +34,14 @@ def read_layer(path: Path, layer: str | None, lazy: bool | None) -> tuple[Any, A
         is_raw = layer == "raw" and "layers/raw" not in file
         stored = file["raw/X"] if is_raw else file["X"] if layer is None else file["layers"][layer]
         obs, var = anndata.io.read_elem(file["obs"]), anndata.io.read_elem(file["raw/var" if is_raw else "var"])
-        size = stored.nbytes if isinstance(stored, h5py.Dataset) else sum(part.nbytes for part in stored.values())
-        if not (has_dask and size > LAZY_BYTES if lazy is None else lazy):
-            return anndata.io.read_elem(stored), obs, var
-        by_column = stored.attrs.get("encoding-type") == "csc_matrix"
-        length = len(var) if by_column else len(obs)
-        step = min(max(length * _CHUNK_BYTES // max(size, 1), 1), length)
-        chunks = (len(obs), step) if by_column else (step, len(var))
-        return anndata.experimental.read_elem_lazy(stored, chunks), obs, var
+        is_lazy = _has_dask() and _size(stored) > LAZY_BYTES if lazy is None else lazy
+        return _lazily(stored) if is_lazy else anndata.io.read_elem(stored), obs, var
+
+
+def sliceable(values: Any) -> Any:
+    """A backed AnnData's matrix as a Dask array, which can lose some genes without being loaded."""
+    stored = getattr(values, "group", values)
+    return _lazily(stored) if isinstance(stored, h5py.HLObject) and _has_dask() else values
 
 
 def layer_of(adata: AnnData, layer: str | None) -> tuple[Any, Any, Any]:
@@ -59,6 +58,22 @@ def check_layer(layer: str | None, has_x: bool, layers: Iterable[str], has_raw: 
     if not (has_x if layer is None else layer in names):
         remedy = f"Set `layer` to one of: {examples(names, 20)}." if names else "It has no layers."
         raise InputError(f"The data has no {'X' if layer is None else f'layer {layer}'}. {remedy}")
+
+
+def _has_dask() -> bool:
+    return importlib.util.find_spec("dask") is not None
+
+
+def _size(stored: Any) -> int:
+    return stored.nbytes if isinstance(stored, h5py.Dataset) else sum(part.nbytes for part in stored.values())
+
+
+def _lazily(stored: Any) -> Any:
+    """In chunks of whole samples, or of whole genes where the file holds them so."""
+    shape = [int(length) for length in (stored.shape if isinstance(stored, h5py.Dataset) else stored.attrs["shape"])]
+    axis = int(stored.attrs.get("encoding-type") == "csc_matrix")
+    shape[axis] = min(max(shape[axis] * _CHUNK_BYTES // max(_size(stored), 1), 1), shape[axis])
+    return anndata.experimental.read_elem_lazy(stored, tuple(shape))
 
 
 @contextmanager

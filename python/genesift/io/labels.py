@@ -9,12 +9,15 @@ from ..account import Account
 from ..errors import GenesiftWarning, InputError, examples
 from ..genes.names import is_human_gene
 
+# What messages call data that has no file name.
+FRAME, ANNDATA = IN_MEMORY = ("The table", "The AnnData")
+
 NO_GENE = "no gene name"
 DATE = "gene name turned into a date"
 SUMMARY = "a total, not a gene"
 SEVERAL = "names several genes"
 
-_NO_NAME = ["", ".", "-", "--", "---", "?", "NA", "N/A", "NaN", "None", "NULL", "Unknown", "UNKNOWN", "unknown"]
+_NO_NAME = ["", ".", "-", "--", "---", "?", "N/A", "NaN", "None", "NULL", "Unknown", "UNKNOWN", "unknown"]
 _MONTH = r"(jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sept?|o[ck]t|nov|de[cz])\.?"
 _DATE = (
     rf"(?i)^(\d{{1,2}}([-/]|\.? ){_MONTH}([-/ ]\d{{2,4}})?|{_MONTH}[-/ ]\d\d"
@@ -27,14 +30,14 @@ _SAMPLE_LIKE = r"(?i)^(TCGA[-.]|GSM\d|SRR\d|GENIE-|(s|p|t|sample|patient|tumou?r
 PROBE = r"(?i)_(at|st)$|^ILMN_\d+$|^A_\d+_P\d+$|^TC\d\w+\.hg\.\d$|^\d+$"
 
 
-def faults(genes: pl.Series) -> pl.Series:
+def faults(genes: pl.Series, na_is_name: bool) -> pl.Series:
     """For each name, why it is not one gene's; null where it is."""
     name = pl.col("name").fill_null("")
     is_digits = name.str.contains(r"^\d+$")
     # A spreadsheet stores 1-Mar as the number of a day. Among Entrez ids such a number is a gene.
     is_day = name.str.contains(r"^(3[6-9]|4\d)\d{3}$") & (is_digits.mean() < 0.5)
     fault = (
-        pl.when(name.is_in([*_NO_NAME, "__UNKNOWN__"]))
+        pl.when(name.is_in([*_NO_NAME, "__UNKNOWN__", "" if na_is_name else "NA"]))
         .then(pl.lit(NO_GENE))
         .when(name.str.contains(_DATE) | is_day)
         .then(pl.lit(DATE))
@@ -47,10 +50,18 @@ def faults(genes: pl.Series) -> pl.Series:
 
 
 def usable_genes(
-    genes: pl.Series, account: Account, source: str, unit: str, counts: np.ndarray | None = None
+    genes: pl.Series,
+    account: Account,
+    source: str,
+    unit: str,
+    counts: np.ndarray | None = None,
+    na_is_name: bool = False,
 ) -> np.ndarray:
-    """Which names are one gene's. The others are left out of the account, each `counts` times."""
-    found = faults(genes)
+    """Which names are one gene's. The others are left out of the account, each `counts` times.
+
+    In a file NA is how R writes a missing name. Data in memory has its own mark for that, and NA is influenza's gene.
+    """
+    found = faults(genes, na_is_name)
     counts = np.ones(len(genes), np.int64) if counts is None else counts
     for reason in found.drop_nulls().unique().sort():
         at = (found == reason).fill_null(False).to_numpy() & (counts > 0)
@@ -100,6 +111,14 @@ def check_samples(samples: pl.Series, name: str) -> None:
         raise InputError(f"{name} has values for a sample without a name. Name every sample.")
     if repeated := samples.filter(samples.is_duplicated()).unique().sort().to_list():
         raise InputError(f"{name} names a sample more than once: {examples(repeated)}. Rename or remove the repeats.")
+
+
+def check_genes(genes: pl.Series, name: str) -> None:
+    if len(genes) > 1 and is_numbering(genes):
+        raise InputError(
+            f"{name} has no gene names, only the numbers {examples(genes, 3)}, which are not Entrez ids. "
+            "Name the genes."
+        )
 
 
 def is_total(names: pl.Series) -> np.ndarray:

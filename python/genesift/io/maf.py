@@ -21,9 +21,12 @@ from .maf_columns import OPTIONAL, OWN, SPELLINGS
 _NOT_SOMATIC = ["germline", "none", "wildtype", "loh", "post-transcriptional modification"]
 
 
-def from_columns(files: Sequence[dict[str, Coded]], more_samples: Sequence[str], account: Account) -> AnnData:
-    """Join the files' columns by name. The account has their rows already."""
-    columns = _joined(files)
+def from_columns(columns: dict[str, Coded], more_samples: Sequence[str], account: Account) -> AnnData:
+    """The account has the rows already. `more_samples` were sequenced too."""
+    if missing := [field for field in OPTIONAL if field not in columns]:
+        names = ", ".join(SPELLINGS[field][0] for field in missing)
+        logging.getLogger("genesift").info("The mutations have no column %s; using the others.", names)
+        columns |= dict.fromkeys(missing, Coded.constant(None, len(columns["gene"].codes)))
     samples = sorted({*columns["sample"].values(), *more_samples})
     obs = _sample_table(columns, samples)
     terms = columns["class"]
@@ -42,16 +45,6 @@ def from_columns(files: Sequence[dict[str, Coded]], more_samples: Sequence[str],
     )
     changing.data[:] = 1
     return AnnData(changing, obs, pd.DataFrame(index=genes), layers={"silent": silent}, uns={"mutations": mutations})
-
-
-def _joined(files: Sequence[dict[str, Coded]]) -> dict[str, Coded]:
-    present = dict.fromkeys(field for file in files for field in file)
-    if missing := [SPELLINGS[field][0] for field in OPTIONAL if field not in present]:
-        logging.getLogger("genesift").info("The mutations have no column %s; using the others.", ", ".join(missing))
-    return {
-        field: Coded.stacked([file.get(field) or Coded.constant(None, len(file["gene"].codes)) for file in files])
-        for field in dict.fromkeys([*present, *OPTIONAL])
-    }
 
 
 def _sample_table(columns: dict[str, Coded], samples: list[str]) -> pd.DataFrame:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 
-import numpy as np
 import polars as pl
 
 from ..errors import InputError, examples
@@ -66,30 +65,54 @@ def wanted_columns(header: Sequence[str], options: MutationOptions, sample_colum
     return [header[position] for position in sorted(set(locate(header, options, sample_columns).values()))]
 
 
-def read_columns(
-    table: Table, file_sample: str | None, options: MutationOptions, sample_columns: Sequence[str]
-) -> dict[str, Coded]:
-    """The columns that a table has, with clean cells. `file_sample` is the name that its file gives a sample."""
-    positions = locate(table.header, options, sample_columns)
-    is_annovar = "region" in positions
-    by_file = file_sample is not None and (options.sample_from_file or (is_annovar and "sample" not in positions))
-    if by_file:
-        positions.pop("sample", None)
-    _check_header(table, positions, REQUIRED[by_file:], options)
-    table.least_width = max(positions[field] for field in REQUIRED if field in positions) + 1
-    raw = pl.concat(table.columns(positions, coded=positions.keys() - {"position", "change"}))
-    if "change" in positions:  # With so many categories, the parser's threads would only wait for each other.
-        raw = raw.with_columns(pl.col("change").cast(pl.Categorical(pl.Categories.random())))
-    columns = {column.name: Coded.of(column) for column in raw}
-    columns |= {field: column.named(clean(column.names)) for field, column in columns.items() if field != "position"}
-    _check_rows(table, positions, columns)
-    if by_file:
-        columns["sample"] = Coded.constant(file_sample, raw.height)
-    if is_annovar:
-        _resolve_annovar(columns)
-    if "chromosome" not in columns and "position" in columns:  # VEP's Location is 17:7577120-7577121.
-        columns["chromosome"] = columns["position"].named(columns["position"].names.str.extract(r"(\w+):"))
-    return columns
+class MutationRows:
+    """The rows of one or more tables, joined by the meaning of their columns."""
+
+    def __init__(self, options: MutationOptions, sample_columns: Sequence[str]) -> None:
+        self._options, self._sample_columns = options, sample_columns
+        fields = [*SPELLINGS, *(OWN + name for name in sample_columns)]
+        self._kinds = {field: pl.Categorical(pl.Categories.random()) for field in fields if field != "position"}
+        self._tables: list[pl.DataFrame] = []
+        self._headings = set(SPELLINGS["class"])
+
+    def add(self, table: Table, file_sample: str | None = None) -> None:
+        """`file_sample` is the name that the table's file gives a sample."""
+        options = self._options
+        positions = locate(table.header, options, self._sample_columns)
+        is_bare_annovar = "region" in positions and "sample" not in positions
+        by_file = file_sample is not None and (options.sample_from_file or is_bare_annovar)
+        if by_file:
+            positions.pop("sample", None)
+        _check_header(table, positions, REQUIRED[by_file:], options)
+        table.least_width = max(positions[field] for field in REQUIRED if field in positions) + 1
+        # Protein changes are so many that the parser's threads would queue to enter them as categories.
+        rows = pl.concat(table.columns(positions, self._kinds | {"change": pl.String()}))
+        if table.ends_within_line and positions.get("sample") == len(table.header) - 1:
+            _check_last_sample(table.name, rows["sample"].cast(pl.String))
+        self._tables.append(rows.with_columns(sample=pl.lit(file_sample, self._kinds["sample"])) if by_file else rows)
+        self._headings.update(table.header)
+
+    def sizes(self) -> list[int]:
+        return [len(rows) for rows in self._tables]
+
+    def columns(self) -> dict[str, Coded]:
+        """Each column that any table has, with clean cells, but for the positions. The tables are let go."""
+        rows, self._tables = pl.concat(self._tables, how="diagonal"), []
+        columns = {}
+        for field in rows.columns:
+            column = Coded.of(rows.drop_in_place(field).cast(self._kinds.get(field, pl.String)))
+            columns[field] = column if field == "position" else column.named(clean(column.names))
+        headings = {key(name) for name in self._headings if re.search(r"[A-Za-z]_[A-Za-z]", name)}
+        if strays := [term for term in columns["class"].names.drop_nulls() if key(term) in headings]:
+            raise InputError(
+                f"The mutations have a second, different header (with {strays[0]}) among their rows, so columns may be "
+                "shifted. Give the original files one by one, or in a folder: they are joined by column name."
+            )
+        if "region" in columns:
+            _resolve_annovar(columns)
+        if "chromosome" not in columns and "position" in columns:  # VEP's Location is 17:7577120-7577121.
+            columns["chromosome"] = columns["position"].named(columns["position"].names.str.extract(r"(\w+):"))
+        return columns
 
 
 def _check_header(table: Table, positions: dict[str, int], required: Sequence[str], options: MutationOptions) -> None:
@@ -106,23 +129,14 @@ def _check_header(table: Table, positions: dict[str, int], required: Sequence[st
         )
 
 
-def _check_rows(table: Table, positions: dict[str, int], columns: dict[str, Coded]) -> None:
-    headings = {key(name) for name in (*table.header, *SPELLINGS["class"]) if re.search(r"[A-Za-z]_[A-Za-z]", name)}
-    if strays := [term for term in columns["class"].values() if key(term) in headings]:
+def _check_last_sample(name: str, samples: pl.Series) -> None:
+    """A file that is cut within its last cell has all its cells, but ends in the start of a name."""
+    last, others = samples.tail(1).fill_null("").to_list(), samples.head(-1).drop_nulls().unique().to_list()
+    if others and len(last[0]) < min(map(len, others)) and any(other.startswith(last[0]) for other in others):
         raise InputError(
-            f"{table.name} has a second, different header (with {strays[0]}) among its rows, so the columns below it "
-            "may be shifted. Give the original files one by one, or in a folder: they are joined by column name."
+            f"{name} stops within the name of its last sample: the file is cut off. Download or save it again. "
+            "If it is whole, end its last line."
         )
-    # A file that is cut within its last cell still has all its cells.
-    if table.ends_within_line and table.n_rows > 1 and positions.get("sample") == len(table.header) - 1:
-        last, others = columns["sample"].take(np.array([-1])).values(), columns["sample"].values(slice(-1))
-        if others and all(
-            len(name) < min(map(len, others)) and any(o.startswith(name) for o in others) for name in last
-        ):
-            raise InputError(
-                f"{table.name} stops within the name of its last sample: the file is cut off. Download or save it "
-                "again. If it is whole, end its last line."
-            )
 
 
 def _resolve_annovar(columns: dict[str, Coded]) -> None:

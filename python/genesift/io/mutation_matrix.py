@@ -13,7 +13,7 @@ from ..errors import InputError
 from ..options.reading import MutationOptions
 from .cells import clean
 from .grids import Grid, as_csr, real_samples
-from .labels import genes_are_second, usable_genes
+from .labels import ANNDATA, IN_MEMORY, check_genes, genes_are_second, usable_genes
 from .samples import annotation
 from .tables import as_text, typed
 
@@ -31,10 +31,10 @@ def from_anndata(adata: AnnData, options: MutationOptions, account: Account) -> 
         raise InputError("The AnnData has no X. Put the mutations there, as samples × genes.")
     samples, genes = clean(as_text(adata.obs_names)), clean(as_text(adata.var_names))
     if options.genes_in == "rows" if options.genes_in else genes_are_second(genes, samples):
-        return _checked("The AnnData", as_csr(adata.X).T, genes, samples, account, adata.var)
+        return _checked(ANNDATA, as_csr(adata.X).T, genes, samples, account, adata.var)
     silent = as_csr(adata.layers["silent"]) if "silent" in adata.layers else None
     counted = Account()
-    result = _checked("The AnnData", as_csr(adata.X), samples, genes, counted, adata.obs, silent)
+    result = _checked(ANNDATA, as_csr(adata.X), samples, genes, counted, adata.obs, silent)
     result.uns.update({name: adata.uns[name] for name in ("mutations", "panels") if name in adata.uns})
     stored = adata.uns.get("account")
     if not isinstance(stored, pd.DataFrame) or "mutations" not in set(stored.get("input", ())):
@@ -65,8 +65,9 @@ def _checked(
 ) -> AnnData:
     rows = np.flatnonzero(real_samples(samples, name, account, "mutations"))
     rows = rows[samples.gather(rows).arg_sort().to_numpy()]
+    check_genes(genes, name)
     account.read("mutations", "genes", len(genes))
-    columns = np.flatnonzero(usable_genes(genes, account, "mutations", "genes"))
+    columns = np.flatnonzero(usable_genes(genes, account, "mutations", "genes", na_is_name=name in IN_MEMORY))
     samples, genes = samples.gather(rows), genes.gather(columns)
     distinct = genes.unique().sort()
     repeated = genes.filter(genes.is_duplicated()).unique().sort()

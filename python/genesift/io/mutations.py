@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from anndata import AnnData
 
@@ -16,13 +17,12 @@ from ..options.reading import MutationOptions
 from ..progress import track
 from . import maf, mutation_matrix
 from .cells import key
-from .coded import Coded
 from .cohorts import settled
 from .delimited import TextTable
 from .folders import mutation_files, sample_names, with_study_files
 from .grids import frame_grid, read_grid
 from .h5ad import read_h5ad
-from .maf_columns import is_maf_header, read_columns
+from .maf_columns import MutationRows, is_maf_header
 from .tables import FrameTable, is_frame
 from .text import as_path, extension, is_path
 
@@ -98,15 +98,16 @@ def _from_frame(frame: Any, options: MutationOptions, sample_columns: Sequence[s
     table = FrameTable(frame)
     if not is_maf_header(table.header):
         return mutation_matrix.from_grid(frame_grid(frame, options.decimal, as_sparse=True), options, account)
-    columns = read_columns(table, None, options, sample_columns)
+    rows = MutationRows(options, sample_columns)
+    rows.add(table)
     table.count(account, "mutations")
-    return maf.from_columns([columns], [], account)
+    return _from_rows(rows, [], [], options, account)
 
 
 def _from_files(
     files: list[Path], options: MutationOptions, sample_columns: Sequence[str], account: Account
 ) -> AnnData:
-    names, parts, declared = sample_names(files), [], []
+    names, rows, declared = sample_names(files), MutationRows(options, sample_columns), []
     named = zip(files, names, strict=True)
     for file, name in track(named, "Reading files", len(files)) if len(files) > 1 else named:
         table = TextTable(file, is_maf_header)
@@ -116,26 +117,45 @@ def _from_files(
             grid, _ = read_grid(table, options.decimal, as_sparse=True)
             table.count(account, "mutations")
             return mutation_matrix.from_grid(grid, options, account)
-        parts.append(read_columns(table, name, options, sample_columns))
+        rows.add(table, name)
         table.count(account, "mutations")
         for line in table.preamble:
             declared += line.split()[1:] if line.startswith("#sequenced_samples:") else []
-    return maf.from_columns(parts, declared + _samples_of_empty_files(parts, names, options), account)
+    return _from_rows(rows, names, declared, options, account)
 
 
-def _samples_of_empty_files(parts: list[dict[str, Coded]], names: list[str], options: MutationOptions) -> list[str]:
+def _from_rows(
+    rows: MutationRows, names: list[str], declared: list[str], options: MutationOptions, account: Account
+) -> AnnData:
+    sizes, columns = rows.sizes(), rows.columns()
+    spellings = columns["sample"].names.to_list()
+    tables = np.split(columns["sample"].codes, np.cumsum(sizes)[:-1])
+    samples = [{spellings[code] for code in pd.unique(codes)} - {None} for codes in tables]
+    for found in samples:
+        if len(found) > 1 and (pooled := found & {"__UNKNOWN__", "TUMOR"}):
+            raise InputError(
+                f"Among named samples are mutations of {min(pooled)}, a placeholder that may stand for several. "
+                "Name them, or give the original files and set `sample_from_file`."
+            )
+    if len(sizes) > 1:
+        declared = declared + _samples_of_empty_files(samples, sizes, names, options)
+    return maf.from_columns(columns, declared, account)
+
+
+def _samples_of_empty_files(
+    samples: list[set[str]], sizes: list[int], names: list[str], options: MutationOptions
+) -> list[str]:
     """Where each file is one sample, a file without rows is a sample without mutations."""
-    samples = [part["sample"].values() for part in parts]
     n_files = Counter(sample for found in samples for sample in found)
     shared = [sample for sample, n in n_files.items() if n > 1 and (key(sample) in _PLACEHOLDERS or len(n_files) == 1)]
-    nameless = not n_files and any(len(part["sample"].codes) for part in parts)
+    nameless = not n_files and any(sizes)
     if shared or nameless:
         raise InputError(
             f"The files {f'share the sample name {shared[0]}' if shared else 'name no sample'}, so their samples "
             "cannot be told apart. If each file is one sample, set `sample_from_file`; otherwise correct the names."
         )
     one_each = all(len(found) <= 1 for found in samples) and set(n_files.values()) == {1}
-    empty = [name for name, part in zip(names, parts, strict=True) if not len(part["sample"].codes)]
+    empty = [name for name, size in zip(names, sizes, strict=True) if not size]
     return empty if one_each or options.sample_from_file else []
 
 

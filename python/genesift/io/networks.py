@@ -58,12 +58,14 @@ def _edges(source: Any, options: NetworkOptions, account: Account) -> tuple[pl.D
     """The rows, and whether all that an index names are nodes. STRING's index lists proteins without an edge too."""
     if extension(source) == ".sif":
         return read_sif(as_path(source), account), True
-    if isinstance(source, AnnData):
+    if isinstance(source, AnnData) and source.X is not None:
         return _matrix_edges(source.X, as_text(source.obs_names), as_text(source.var_names), options, account), True
     if hasattr(source, "edges") and hasattr(source, "degree"):  # networkx
         rows = [*source.edges(data="weight", default=1), *((node, None, 1) for node, n in source.degree if not n)]
         source = pd.DataFrame(rows, columns=["source", "target", "weight"], dtype=object)
-    elif isinstance(source, Iterable) and not (is_path(source) or is_frame(source) or isinstance(source, Mapping)):
+    elif isinstance(source, Iterable) and not (
+        is_path(source) or is_frame(source) or isinstance(source, Mapping | AnnData)
+    ):
         source = pd.DataFrame(list(source), dtype=object)
     table = open_table(source, is_database_header)
     if not _is_adjacency(table):
@@ -118,10 +120,6 @@ def _read_index(source: Any) -> pl.DataFrame:
     if isinstance(source, Mapping):
         return pl.DataFrame({"node": as_text(source.keys()), "gene": clean(as_text(source.values()))})
     if not is_path(source) and not is_frame(source):
-        if not isinstance(source, Iterable):
-            raise InputError(
-                f"`network_index` must be a file, a table or a list of genes, not {type(source).__name__}."
-            )
         return pl.DataFrame({"gene": clean(as_text(source))})
     table = open_table(source, lambda row: find(row, "preferred_name") is not None)
     gene = find(table.header, "preferred_name", "gene", "symbol", "gene_symbol", "name")

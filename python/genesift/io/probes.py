@@ -14,6 +14,7 @@ from ..errors import InputError, examples
 from ..options.reading import ExpressionOptions
 from .cells import clean, find, is_heading
 from .delimited import TextTable
+from .h5ad import sliceable
 from .labels import PROBE, gene_share, usable_genes
 from .tables import clean_columns, open_table
 
@@ -46,10 +47,10 @@ def gene_names(side: pl.DataFrame, options: ExpressionOptions) -> pl.Series:
     return _single(own)
 
 
-def one_row_each(values: Any, genes: pl.Series, own: pl.Series, account: Account) -> np.ndarray:
+def one_row_each(values: Any, genes: pl.Series, own: pl.Series, account: Account, in_memory: bool) -> np.ndarray:
     """The columns of `values` to keep: for each gene the one with the highest mean, the best measured."""
     account.read("expression", "genes", len(genes))
-    keep = usable_genes(genes, account, "expression", "genes")
+    keep = usable_genes(genes, account, "expression", "genes", na_is_name=in_memory)
     rivals = np.flatnonzero(keep & genes.is_duplicated().to_numpy())
     if len(rivals):
         table = pl.DataFrame({"at": rivals, "gene": genes[rivals], "own": own[rivals], **_summaries(values, rivals)})
@@ -63,7 +64,7 @@ def one_row_each(values: Any, genes: pl.Series, own: pl.Series, account: Account
 
 def _summaries(values: Any, columns: np.ndarray) -> dict[str, pl.Series]:
     """Means, and a number that parts equal means. Both are rounded, so that the samples' order cannot matter."""
-    chosen = values[:, columns]
+    chosen = sliceable(values)[:, columns]
     chosen = chosen.compute() if hasattr(chosen, "compute") else chosen
     if sparse.issparse(chosen):
         chosen = sparse.csr_array(chosen, dtype=np.float64)

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from ..account import Account
 from ..errors import GenesiftWarning, InputError, examples
 from .cells import clean, find, is_heading
 from .delimited import TextTable
-from .tables import as_text, distinct_names, is_frame, open_table, read_names, read_table, typed, whole
+from .tables import as_series, as_text, distinct_names, is_frame, open_table, read_names, read_table, typed, whole
 from .text import as_path, extension, is_path, plain_name, read_lines
 
 SAMPLE_HEADINGS = ("Tumor_Sample_Barcode", "Sample_ID", "Sample_Identifier", "Sample", "Sample_Name", "Barcode")
@@ -82,9 +82,7 @@ def read_conditions(source: Any, samples: Sequence[str]) -> pd.Series:
     elif isinstance(source, pd.Series) and source.index.equals(pd.RangeIndex(len(source))):
         source = source.array
     if not (is_path(source) or is_frame(source) or isinstance(source, Mapping | pd.Series)):
-        if not isinstance(source, Iterable):
-            raise InputError(f"`conditions` must be a file, a table or a list, not {type(source).__name__}.")
-        values = pd.Series(source if hasattr(source, "dtype") else list(source))
+        values = as_series(source)
         if len(values) != len(samples):
             raise InputError(
                 f"There are {len(values):,} conditions for {len(samples):,} samples. Give one for each sample, in "

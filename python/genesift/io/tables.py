@@ -1,6 +1,6 @@
 """Tables from a file or from memory behind one interface, and small tables and lists read whole."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -10,8 +10,8 @@ import polars as pl
 from ..account import Account
 from ..errors import InputError
 from .cells import clean, find, is_heading
-from .delimited import TextTable
-from .labels import is_numbering
+from .delimited import Kinds, TextTable
+from .labels import FRAME, is_numbering
 from .layout import SAMPLED_LINES, IsHeader
 from .numbers import MISSING, Numbers, looks_numeric
 from .text import as_path, is_path
@@ -21,7 +21,7 @@ class FrameTable:
     """A pandas or polars DataFrame, seen as a `TextTable` is. A pandas index of names is its first column."""
 
     def __init__(self, frame: pd.DataFrame | pl.DataFrame) -> None:
-        self.name = "The table"
+        self.name = FRAME
         self.n_rows = len(frame)
         self.least_width = 0
         self.ends_within_line = False
@@ -32,13 +32,15 @@ class FrameTable:
             self._index = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
         names = [*(level.name for level in self._index), *frame.columns]
         self.header = ["" if name is None else str(name).strip() for name in names]
+        if not self.header:
+            raise InputError("The table has no columns. Check how it was made.")
 
     def first_rows(self) -> list[list[str]]:
         columns = [as_text(self._column(at)[:SAMPLED_LINES]) for at in range(len(self.header))]
         return [list(row) for row in zip(*(clean(column).fill_null("") for column in columns), strict=True)]
 
-    def columns(self, positions: Mapping[str, int], coded: Collection[str] = ()) -> Iterator[pl.DataFrame]:
-        yield pl.DataFrame({name: as_text(self._column(at), name in coded) for name, at in positions.items()})
+    def columns(self, positions: Mapping[str, int], kinds: Kinds | None = None) -> Iterator[pl.DataFrame]:
+        yield pl.DataFrame({name: as_text(self._column(at), (kinds or {}).get(name)) for name, at in positions.items()})
 
     def text(self, position: int) -> pl.Series:
         return as_text(self._column(position))
@@ -74,11 +76,22 @@ def open_table(source: Any, is_header: IsHeader | None = None, separators: str =
     raise InputError(f"Expected a file or a table, not {type(source).__name__}.")
 
 
-def as_text(values: Any, coded: bool = False) -> pl.Series:
+def as_series(values: Any) -> pd.Series:
+    if isinstance(values, Iterable) and not hasattr(values, "dtype"):
+        values = list(values)
+    nested = isinstance(values, list) and not all(map(pd.api.types.is_scalar, values))
+    if nested or not isinstance(values, Iterable) or getattr(values, "ndim", 1) != 1:
+        raise InputError(
+            f"Expected a file, a table or a flat list of values, and this {type(values).__name__} is none."
+        )
+    return pd.Series(values, copy=False)
+
+
+def as_text(values: Any, kind: pl.DataType | None = None) -> pl.Series:
     """Any column as text, with whole numbers written without a point. Missing values are null."""
-    kind = pl.Categorical(pl.Categories.random()) if coded else pl.String()
+    kind = kind or pl.String()
     if not isinstance(values, pl.Series):
-        codes, distinct = pd.factorize(pd.Series(values if hasattr(values, "dtype") else list(values), copy=False))
+        codes, distinct = pd.factorize(as_series(values))
         distinct = distinct.astype(distinct.categories.dtype) if isinstance(distinct, pd.CategoricalIndex) else distinct
         if distinct.dtype.kind in "iuf":
             names = as_text(
@@ -148,8 +161,6 @@ def distinct_names(names: Iterable[str]) -> list[str]:
 def read_names(source: Any, headings: Iterable[str] = ()) -> list[str]:
     """The distinct names in a list, or in a table's column: the first, unless one has one of the `headings`."""
     if not is_path(source) and not is_frame(source):
-        if not isinstance(source, Iterable):
-            raise InputError(f"Expected a file or a list of names, not {type(source).__name__}.")
         return clean(as_text(source)).drop_nulls().unique(maintain_order=True).to_list()
     table = open_table(source, separators=";,")
     position = find(table.header, *headings)

@@ -116,5 +116,12 @@ def _sheet(path: Path) -> Iterator[bytes]:
     if len(rivals) > 1:
         raise InputError(f"{path} has several sheets of data ({', '.join(rivals)}). Save the one to read by itself.")
     if rivals:
-        cells = pl.DataFrame(sheet).select(pl.all().str.replace_all(r"[\t\r\n]", " "))
+        numbers = pl.DataFrame(book.load_sheet(sheet.name, header_row=None, dtypes="float"))
+        cells = pl.DataFrame([_exact(*pair) for pair in zip(pl.DataFrame(sheet), numbers, strict=True)])
         yield cells.write_csv(separator="\t", include_header=False, quote_style="never").encode()
+
+
+def _exact(cells: pl.Series, numbers: pl.Series) -> pl.Series:
+    """fastexcel rounds a number to nine decimals when it makes text of it."""
+    is_rounded = (cells.cast(pl.Float64, strict=False) != numbers).fill_null(False)
+    return cells.str.replace_all(r"[\t\r\n]", " ").zip_with(~is_rounded, numbers.cast(pl.String))
