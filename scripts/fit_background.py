@@ -27,6 +27,7 @@ from genesift.options.mcgfinder import McgfinderOptions
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 GENES = annotation().filter("protein_coding")["symbol"].sort().to_numpy()
 N_CLASSES = len(CLASSES)
+MITOCHONDRIAL = np.isin(GENES, "ATP6 ATP8 COX1 COX2 COX3 CYTB ND1 ND2 ND3 ND4 ND4L ND5 ND6".split())
 
 HYPERMUTATED_RATIO, FEWEST_MUTATIONS = 5, 300
 TRAIT_PRIOR = 6
@@ -39,6 +40,8 @@ FIRST_COVARIANCE = np.full((N_CLASSES, N_CLASSES), 0.08) + np.diag([0.03, 0.02, 
 # Newer capture kits cover what these cohorts missed, so a rate may not fall far below its regression.
 LOWEST_RESIDUAL = -0.7
 POORLY_COVERED_VARIANCE, UNSEEN_VARIANCE, UNSEEN_RESIDUES = 0.3, 1.5, 600
+# Mitochondrial DNA mutates many times faster than the nucleus's, and only some pipelines call it.
+MITOCHONDRIAL_LIFT, MITOCHONDRIAL_VARIANCE = 1.0, 10.0
 
 
 @dataclass(frozen=True)
@@ -120,10 +123,11 @@ def fit_background(cohorts: list[Summary]) -> pl.DataFrame:
     log_rates = np.where(seen[:, None], np.maximum(log_rates, prior + LOWEST_RESIDUAL), prior)
     covariates["own_rate"] = standardised((log_rates - prior)[:, MISSENSE]) * covered
     variance += POORLY_COVERED_VARIANCE * ~covered[:, None]
-    log_rates += np.where(seen[:, None], variance / 2, 0)
+    log_rates += np.where(seen[:, None], variance / 2, 0) + MITOCHONDRIAL_LIFT * MITOCHONDRIAL[:, None]
+    uncertainty = np.select([MITOCHONDRIAL, seen], [MITOCHONDRIAL_VARIANCE, variance[:, MISSENSE]], UNSEEN_VARIANCE)
     table = {
         **{name: values.round(2) for name, values in zip(CLASSES, log_rates.T, strict=True)},
-        "variance": np.where(seen, variance[:, MISSENSE], UNSEEN_VARIANCE).round(3),
+        "variance": uncertainty.round(3),
         "residues": np.exp(np.log(residues).round(1)).round(),
         **{name: values.round(1) for name, values in covariates.items()},
     }

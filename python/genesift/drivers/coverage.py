@@ -14,6 +14,7 @@ PANEL_BURDENS = (10, 30, 100, 300)
 FEWEST_PANEL_SAMPLES = 10
 FEWEST_PANEL_GENES = 25
 LEAST_SHARE_ON_PANEL = 0.7
+EXOME_BURDEN = 12
 ALL = slice(None)
 
 
@@ -73,7 +74,11 @@ def panel_samples(mutated: sparse.csr_array, rates: np.ndarray) -> np.ndarray:
             stays = rows @ is_shared >= LEAST_SHARE_ON_PANEL * burden[core]
             if stays.all():
                 is_small = rates[is_shared].sum() < LARGEST_PANEL_SHARE * rates.sum()
-                if is_small and is_shared.sum() >= FEWEST_PANEL_GENES and is_partial(rows.sum(axis=0), rates):
+                elsewhere = mutated @ ~is_shared
+                # Where exomes have few passengers, some have nothing but drivers by chance.
+                stands_out = (elsewhere >= EXOME_BURDEN).sum() > ((elsewhere > 2) & (elsewhere < EXOME_BURDEN)).sum()
+                is_panel = is_shared.sum() >= FEWEST_PANEL_GENES and is_partial(rows.sum(axis=0), rates)
+                if is_small and stands_out and is_panel:
                     found = core
                 break
             core = core[stays]

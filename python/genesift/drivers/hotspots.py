@@ -23,8 +23,9 @@ ARTEFACT_POWERS = np.arange(1.5, 5.01, 0.25)
 PRIOR_SCALE = (2e-3, 2e-2)
 PRIOR_POWER = 4.0
 SCALE_SPREAD, POWER_SPREAD = 1.5, 0.7
-# Indels have no silent class to learn from, so they are their own null, less the few sites that may be drivers.
-SPARED_INDEL_SITES = 5
+# Without silent sites to learn from, as for indels, the null is the sites of typical genes less the most recurrent.
+SPARED_SITES = 5
+LEAST_SILENT_SHARE = 0.05
 
 WINDOWS = (0, 3, 12, 50)
 # The windows overlap, so trying them all costs less than four independent tests.
@@ -53,7 +54,10 @@ def hotspot_pvalues(events: Events, passengers: Passengers, lengths: np.ndarray)
         rows = np.flatnonzero(sites.is_indel == is_indel)
         count, change = carriers[rows], sites.change[rows] * (not is_indel)
         repeat = _repeat_chance(count > 1, density[sites.gene[rows]] * len(rows), change, PRIOR_REPEAT_FACTOR[is_indel])
-        null = np.argsort(-count, kind="stable")[SPARED_INDEL_SITES:] if is_indel else sites.effect[rows] == SILENT
+        null = np.flatnonzero(sites.effect[rows] == SILENT)
+        if len(null) < LEAST_SILENT_SHARE * len(rows):
+            null = np.flatnonzero(passengers.typical[sites.gene[rows]])
+            null = null[np.argsort(-count[null], kind="stable")[SPARED_SITES:]]
         scale, power = _artefact_tail(count[null], repeat[null], PRIOR_SCALE[is_indel])
         again = np.flatnonzero(count > 1)
         tails[rows[again]] = sum(_carrier_tail(count[again] + more, repeat[again], scale, power) for more in (0, 1)) / 2

@@ -14,6 +14,8 @@ SUPPORTING_P = 1e-3
 # A gene's weight is (1 + DEGREE_SCALE·degree)^DEGREE_POWER × (1 + SUPPORT_SCALE·support)^SUPPORT_POWER.
 DEGREE_SCALE, DEGREE_POWER = 5.0, 1.3
 SUPPORT_SCALE, SUPPORT_POWER = 3.0, 2.5
+# A driver that nobody has studied has no links, and must stay within reach.
+LEAST_WEIGHT = 0.05
 MOST_NAMED = 5
 LEAST_NAMED_BELIEF = 0.5
 
@@ -34,7 +36,7 @@ def network_weights(links: sparse.csr_array, pvalues: np.ndarray, tested: np.nda
     usual = degree[degree > 0].mean()
     support = links @ _belief(pvalues) / np.sqrt(np.maximum(degree, 1) / usual)
     weights = (1 + DEGREE_SCALE * degree / usual) ** DEGREE_POWER * (1 + SUPPORT_SCALE * support) ** SUPPORT_POWER
-    return weights / weights[tested].mean()
+    return LEAST_WEIGHT + (1 - LEAST_WEIGHT) * weights / weights[tested].mean()
 
 
 def supporting_neighbours(links: sparse.csr_array, pvalues: np.ndarray, genes: np.ndarray) -> np.ndarray:

@@ -24,6 +24,10 @@ SLOPE_PRECISION = 100.0
 DISPERSION_PRIOR_WEIGHT = 300.0
 LEAST_DISPERSION = 0.02
 FIRST_DISPERSION = 0.25
+# A few genes are far off their rate, by local hypermutation, mismapping or deeper capture: more where the rates fit
+# badly, and more again in a matrix, whose recurrent artefacts cannot be counted once.
+WAYWARD_PER_DISPERSION = 0.2
+WAYWARD_WITHOUT_SITES = 0.02
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class Passengers:
         Weighted counts, scaled to have a Poisson count's variance.
     typical
         The genes that the fit rests on.
+    wayward
+        The share of genes that are far off their rate.
     """
 
     rates: np.ndarray
@@ -51,6 +57,7 @@ class Passengers:
     silent_expected: np.ndarray
     typical: np.ndarray
     dispersion: float
+    wayward: float
 
     def by_stratum(self, effect: int, among: np.ndarray | float = 1.0) -> np.ndarray:
         """Genes × strata: expected counts in the patients that `among` marks."""
@@ -94,7 +101,10 @@ def fit_passengers(cohort: Cohort, background: Background) -> Passengers:
     rates = _scaled(rates, reach, observed, typical)
     silent, silent_expected = observed[:, SILENT], (rates * reach)[:, SILENT]
     variance = dispersion + background.variance
-    return Passengers(rates, exposure, stratum, coverage, variance, silent, silent_expected, typical, dispersion)
+    wayward = min(WAYWARD_PER_DISPERSION * dispersion + WAYWARD_WITHOUT_SITES * (events.site < 0).mean(), 0.5)
+    return Passengers(
+        rates, exposure, stratum, coverage, variance, silent, silent_expected, typical, dispersion, wayward
+    )
 
 
 def regression_step(

@@ -11,10 +11,8 @@ from .tails import beta_binomial_mid_p, negative_binomial_log_mass, weighted_sum
 CHANGING = (MISSENSE, NONSENSE, FRAMESHIFT)
 # The variance of each effect's log rate that a gene's silent mutations cannot show.
 EFFECT_VARIANCE = np.array([0.01, 0.1, 0.3])
-# A few genes are far off their rate, by local hypermutation, mismapping or deeper capture. Silent mutations tell.
-WAYWARD_SHARE = 0.003
+# A wayward gene's rate is far less certain. Its silent mutations beyond the first few say how far off it is.
 WAYWARD_VARIANCE = 1.0
-# Silent mutations beyond this many say how far off such a gene is.
 WAYWARD_SILENT = 2
 TRUNCATING_CONCENTRATION = 100.0
 
@@ -36,7 +34,7 @@ def recurrence_pvalues(events: Events, passengers: Passengers, among: np.ndarray
     silent, expected = passengers.silent[genes], passengers.silent_expected[genes]
     tails, log_odds = [], []
     far_off = np.maximum((silent - WAYWARD_SILENT) / np.maximum(expected, 1e-30), 1)
-    for share, centre, extra in ((1 - WAYWARD_SHARE, 1, 0), (WAYWARD_SHARE, far_off, WAYWARD_VARIANCE)):
+    for share, centre, extra in ((1 - passengers.wayward, 1, 0), (passengers.wayward, far_off, WAYWARD_VARIANCE)):
         shape = 1 / (passengers.variance[genes] + extra)
         log_odds.append(np.log(share) + negative_binomial_log_mass(silent, expected * centre, shape))
         factor, variance = (shape + silent) / (shape / centre + expected), 1 / (shape + silent) + unseen_variance
