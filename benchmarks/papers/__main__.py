@@ -1,7 +1,4 @@
-"""Redo the papers' experiments, and print the tables of docs/papers.md.
-
-python -m benchmarks.papers [PART ...] [--update docs/papers.md]
-"""
+"""Redo the papers' experiments, and print the tables of docs/papers.md."""
 
 import argparse
 import re
@@ -32,7 +29,7 @@ def with_table(page: str, name: str, table: str) -> str:
 
 
 def parse_arguments() -> argparse.Namespace:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.papers", description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=f"any of {', '.join(PARTS)}; all by default")
     parser.add_argument("--data", type=Path, default=Path(__file__).resolve().parents[3] / "shared" / "data")
     parser.add_argument("--update", type=Path, metavar="PAGE", help="also put the tables into this page")

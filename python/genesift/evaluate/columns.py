@@ -14,7 +14,20 @@ from ..io.cells import is_heading, key
 from ..io.tables import read_table
 
 # In lower case and without punctuation, the likeliest first.
-GENE = ("gene", "genes", "genesymbol", "hugosymbol", "symbol", "genename", "names", "geneid", "entrez", "id", "name")
+GENE = (
+    "gene",
+    "genes",
+    "genesymbol",
+    "hugosymbol",
+    "symbol",
+    "genename",
+    "names",
+    "geneid",
+    "entrez",
+    "entrezid",
+    "id",
+    "name",
+)
 GROUP = ("method", "cohort", "geneset", "ranking")
 RANK = ("rank", "ranking")
 PVALUE = ("pvalue", "pval", "pvals", "p", "pglobalcv")
@@ -22,6 +35,7 @@ SCORE = ("score", "scores")
 QVALUE = ("qvalue", "qval", "q", "fdr", "padj", "adjpval", "pvalsadj", "qglobalcv")
 
 FLAGS = {"true": True, "t": True, "1": True, "false": False, "f": False, "0": False}
+UNNAMED_SCORES = "These are scores without gene names. Give a Series, or a named vector, of scores by gene."
 
 
 def is_named(column: Any, *kinds: tuple[str, ...]) -> bool:
@@ -34,7 +48,13 @@ def find_column(table: pd.DataFrame, *kinds: tuple[str, ...]) -> Any:
 
 
 def gene_column(table: pd.DataFrame) -> Any:
-    return find_column(table, GENE) or table.columns[0]
+    """Numbers are Entrez ids only under a gene's heading: ranks and row numbers would match real genes too."""
+    if (named := find_column(table, GENE)) is not None:
+        return named
+    for column in table:
+        if not is_named(column, GROUP) and pd.to_numeric(table[column].dropna(), errors="coerce").isna().any():
+            return column
+    raise InputError(f"No column holds gene names among {examples(table.columns, 12)}. Name the genes' column gene.")
 
 
 def as_table(source: Any) -> pd.DataFrame:
@@ -44,8 +64,10 @@ def as_table(source: Any) -> pd.DataFrame:
     if isinstance(source, str | os.PathLike):
         return _with_first_row(read_table(source))
     if isinstance(source, Mapping):
-        source = pd.Series(source)
+        source = pd.Series(source).rename_axis("gene")
     if isinstance(source, pd.Series) and _holds_scores(source):
+        if _is_row_number(source.index):
+            raise InputError(f"{UNNAMED_SCORES} If the index holds Entrez ids, name it gene.")
         return pd.DataFrame({"gene": source.index, source.name or "score": source.to_numpy()})
     if isinstance(source, pd.DataFrame):
         is_indexed_by_gene = find_column(source, GENE) is None and not _is_row_number(source.index)
@@ -56,7 +78,7 @@ def as_table(source: Any) -> pd.DataFrame:
         raise InputError(f"Genes must come as a list, a Series, a table or a file, not as {type(source).__name__}.")
     table = pd.DataFrame({"gene": list(source)}, dtype=object)
     if table["gene"].map(lambda name: isinstance(name, float) and name % 1 > 0).any():
-        raise InputError("These are scores without gene names. Give a Series, or a named vector, of scores by gene.")
+        raise InputError(UNNAMED_SCORES)
     return table
 
 
@@ -88,9 +110,7 @@ def as_flags(table: pd.DataFrame, column: Any) -> np.ndarray | None:
 
 
 def _holds_scores(series: pd.Series) -> bool:
-    """A Series of whole numbers by row number holds Entrez ids."""
-    is_numeric = pd.api.types.is_numeric_dtype(series) and not is_named(series.name, GENE)
-    return is_numeric and not isinstance(series.index, pd.RangeIndex)
+    return pd.api.types.is_numeric_dtype(series) and not is_named(series.name, GENE)
 
 
 def _is_row_number(index: pd.Index) -> bool:
@@ -100,8 +120,10 @@ def _is_row_number(index: pd.Index) -> bool:
 def _with_first_row(table: pd.DataFrame) -> pd.DataFrame:
     """A list of genes, or GSEA's .rnk file of genes and scores, has no header: its first row is data."""
     first, *others = table.columns
-    if find_column(table, GENE) is not None or len(others) > 1 or not first or is_heading(first):
+    if find_column(table, GENE) is not None or len(others) > 1 or not first or is_named(first, RANK):
         return table
+    if is_heading(first):
+        return table if others else table.set_axis(["gene"], axis="columns")
     if not others:
         return pd.DataFrame({"gene": [first, *table[first]]})
     score = pd.to_numeric(str(others[0]).replace(",", "."), errors="coerce")
