@@ -1,7 +1,7 @@
 """The account of an input: what was used and what was left out, by reason, adding up to what was read."""
 
 from collections.abc import Iterable
-from typing import Self
+from typing import Self, SupportsInt
 
 import pandas as pd
 
@@ -22,12 +22,12 @@ class Account:
         rows = [] if table is None else table[COLUMNS].itertuples(index=False, name=None)
         self._entries = {(source, unit, outcome): (int(n), names) for source, unit, outcome, n, names in rows}
 
-    def read(self, source: str, unit: str, count: int) -> None:
+    def read(self, source: str, unit: str, count: SupportsInt) -> None:
         self._add(source, unit, USED, count, "")
 
-    def leave_out(self, source: str, unit: str, reason: str, count: int, names: Iterable[object] = ()) -> None:
+    def leave_out(self, source: str, unit: str, reason: str, count: SupportsInt, names: Iterable[object] = ()) -> None:
         if count:
-            self._add(source, unit, USED, -count, "")
+            self._add(source, unit, USED, -int(count), "")
             self._add(source, unit, reason, count, examples(names))
 
     def used(self, source: str, unit: str) -> int:
@@ -43,7 +43,7 @@ class Account:
         rows = sorted(((*key, *entry) for key, entry in self._entries.items()), key=lambda row: order.index(row[:2]))
         return pd.DataFrame(rows, columns=COLUMNS).astype({"count": "int64"})
 
-    def _add(self, source: str, unit: str, outcome: str, count: int, names: str) -> None:
+    def _add(self, source: str, unit: str, outcome: str, count: SupportsInt, names: str) -> None:
         before, earlier_names = self._entries.get((source, unit, outcome), (0, ""))
         self._entries[source, unit, outcome] = (before + int(count), earlier_names or names)
 

@@ -73,7 +73,7 @@ class Options:
             raise InputError(f"There is no option named {name}. {remedy}")
         return cls(**given)
 
-    def converted(self, convert: Callable[[Any, str], Any]) -> Self:
+    def converted(self, convert: Callable[..., Any]) -> Self:
         """The options with `convert(value, "table")` applied to those that hold data."""
         data = [name for name, (_, spec) in self.specs().items() if spec.kind is object]
         return dataclasses.replace(self, **{name: convert(getattr(self, name), "table") for name in data})
