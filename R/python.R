@@ -81,8 +81,23 @@ configure_reticulate <- function() {
 
 # A job has next_event(), which waits a moment for a line of text, and stop(). bridge/job.py is its other end.
 start_job <- function(folder) {
-    python <- separate_python()
-    if (is.null(python)) start_thread(folder) else start_process(python, folder)
+    with_own_libraries({
+        python <- separate_python()
+        if (is.null(python)) start_thread(folder) else start_process(python, folder)
+    })
+}
+
+# R puts the system's folders first in LD_LIBRARY_PATH. A Python of pyenv's then loads the system's libpython in
+# place of its own, and loses modules such as ssl. Those folders are searched last in any case.
+with_own_libraries <- function(code) {
+    before <- Sys.getenv("LD_LIBRARY_PATH")
+    if (nzchar(before)) {
+        on.exit(Sys.setenv(LD_LIBRARY_PATH = before))
+        folders <- strsplit(before, ":", fixed = TRUE)[[1]]
+        is_system <- grepl("^(/usr)?/lib(64)?(/[^/]+-linux-[^/]+)?/?$", folders)
+        Sys.setenv(LD_LIBRARY_PATH = paste(folders[!is_system], collapse = ":"))
+    }
+    code
 }
 
 start_thread <- function(folder) {

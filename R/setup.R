@@ -48,7 +48,7 @@ install_engine <- function(python = Sys.which("python3"), extras = "gsea") {
         stop_input("`extras` may hold ", toString(names(python_needs$extras)), ".")
     }
     run <- function(program, arguments, failure) {
-        if (suppressWarnings(system2(program, shQuote(arguments))) != 0) {
+        if (suppressWarnings(with_own_libraries(system2(program, shQuote(arguments)))) != 0) {
             stop(errorCondition(failure, class = c("genesift_setup_error", "genesift_error")))
         }
     }
@@ -59,7 +59,9 @@ install_engine <- function(python = Sys.which("python3"), extras = "gsea") {
         paste0(python, " is not a Python ", python_needs$python, ". Give the path of one as `python`.")
     )
     folder <- file.path(path.expand(reticulate::virtualenv_root()), environment_name)
-    if (!reticulate::virtualenv_exists(environment_name)) {
+    if (!file.exists(folder)) {
+        # An environment left half made would be preferred to a Python that works.
+        on.exit(unlink(folder, recursive = TRUE))
         run(python, c("-m", "venv", folder), paste("Python could not make", folder, "for the reason above."))
     }
     installed <- reticulate::virtualenv_python(environment_name)
@@ -67,6 +69,7 @@ install_engine <- function(python = Sys.which("python3"), extras = "gsea") {
         installed, c("-m", "pip", "install", "--quiet", python_needs$packages, unlist(python_needs$extras[extras])),
         "pip could not install the engine's packages, for the reason above."
     )
+    on.exit()
     restart <- if (reticulate::py_available()) " Restart R to use it."
     message("The engine's Python is in ", folder, ".", restart)
     invisible(installed)
