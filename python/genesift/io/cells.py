@@ -35,7 +35,7 @@ def split(lines: Iterable[str], separator: str) -> list[list[str]]:
     """The clean cells of each line, "" where blank."""
     rows = [mask(line, separator).split(separator) for line in lines]
     if all(map(_is_plain, rows)):
-        return [[cell.strip() for cell in row] for row in rows]
+        return [list(map(str.strip, row)) for row in rows]
     cells = iter(clean(pl.Series([cell for row in rows for cell in row], dtype=pl.String)).fill_null("").to_list())
     return [[next(cells) for _ in row] for row in rows]
 

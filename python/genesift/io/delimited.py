@@ -3,7 +3,7 @@
 import itertools
 import re
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +17,7 @@ from ..errors import InputError
 from . import limits
 from .cells import ends_within_quotes, mask, split
 from .layout import COMMENT_MARKS, SAMPLED_LINES, IsHeader, find_layout, is_blank, is_comment
+from .nonzero import NonzeroCells
 from .text import read_blocks
 
 Parsed = TypeVar("Parsed")
@@ -24,8 +25,6 @@ Kinds = Mapping[str, pl.DataType]
 
 _TEXT: pl.DataType = pl.String()
 _WORKERS = 2
-# A cell of two bytes takes sixteen once it is parsed.
-_CELL_BLOCK_BYTES = 1 << 20
 _HEAD_BLOCKS = 8
 _LINES_IN_A_CELL = 20
 _ODD_STARTS = np.frombuffer("".join(COMMENT_MARKS).encode(), np.uint8)
@@ -98,11 +97,9 @@ class TextTable:
         if not self.n_rows:
             yield pl.DataFrame(schema=kinds)
 
-    def cells(self) -> Iterator[pl.Series]:
-        """Every raw cell, row after row. A column of its own for each sample would be slow in a wide table."""
-        return self._parsed(
-            lambda rows: pl.read_lines(rows.replace(self.separator.encode(), b"\n")).to_series(), _CELL_BLOCK_BYTES
-        )
+    def cells(self) -> Iterator[NonzeroCells]:
+        """The raw cells, row after row. A column of its own for each sample would be slow in a wide table."""
+        return self._parsed(lambda rows: NonzeroCells.of(rows, self.separator))
 
     def count(self, account: Account, source: str) -> None:
         """Enter the rows that were read, and the lines among and above them that are not rows."""
@@ -125,7 +122,7 @@ class TextTable:
                 break
         return head, lines
 
-    def _parsed(self, parse: Callable[[bytes], Parsed], block_bytes: int = limits.LINE_BYTES) -> Iterator[Parsed]:
+    def _parsed(self, parse: Callable[[bytes], Parsed]) -> Iterator[Parsed]:
         """Threads check and parse some blocks while this one reads the next."""
 
         def work(text: bytes) -> tuple[_Block, list[Parsed]]:
@@ -136,7 +133,7 @@ class TextTable:
         np.empty(30 << 20, np.uint8)
         waiting: deque[Future[tuple[_Block, list[Parsed]]]] = deque()
         with ThreadPoolExecutor(_WORKERS) as pool:
-            for text in _pieces(itertools.chain([self._start], self._blocks), block_bytes):
+            for text in filter(None, itertools.chain([self._start], self._blocks)):
                 self.ends_within_line = not text.endswith(b"\n")
                 waiting.append(pool.submit(work, text))
                 if len(waiting) > _WORKERS:
@@ -235,12 +232,3 @@ class TextTable:
                 number, f"({line[:40].strip()}) has {found} cells, but the header has {width}. {remedy}"
             )
         return line + separator * (width - found)
-
-
-def _pieces(blocks: Iterable[bytes], size: int) -> Iterator[bytes]:
-    for block in blocks:
-        start = 0
-        while start < len(block):
-            end = block.find(b"\n", start + size) + 1 or len(block)
-            yield block[start:end]
-            start = end

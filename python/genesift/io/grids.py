@@ -17,6 +17,7 @@ from . import limits
 from .cells import clean, is_heading, is_number, key
 from .delimited import TextTable
 from .labels import check_samples, genes_are_second, is_numbering, is_total
+from .nonzero import NonzeroCells
 from .numbers import Numbers, looks_numeric
 from .tables import FrameTable, as_pandas, as_text, distinct_names
 
@@ -53,11 +54,11 @@ def read_grid(
     if len(header) > 2 and all(map(is_number, filter(None, header[1:]))) and is_human_gene(header[:1])[0]:
         raise InputError(f"{table.name} starts with values for {header[0]}. Add a header line that names the samples.")
     blocks = table.cells()
-    first = next(blocks, pl.Series(dtype=pl.String))
-    top = clean(first[: n_top * width]).fill_null("").to_numpy().reshape(-1, width).tolist()
-    first = first[n_top * width :]
-    if not len(first):
+    first = next(blocks, None)
+    if first is None or first.size <= n_top * width:
         raise InputError(f"{table.name} has a header but no rows. Check that it was saved or downloaded whole.")
+    top = clean(first.at(np.arange(n_top * width))).fill_null("").to_numpy().reshape(-1, width).tolist()
+    first = first.after(n_top * width)
     side = list(range(n_side)) if n_side else _side_columns(table.name, header, first)
     kept = np.setdiff1d(np.arange(width), side)
     if not len(kept):
@@ -67,7 +68,7 @@ def read_grid(
         )
     numbers, sides, parts, n_cells = Numbers(table.name, decimal), [], [], 0
     for cells in itertools.chain([first], blocks):
-        sides.append(pl.DataFrame({str(at): clean(cells.gather_every(width, at)) for at in side}))
+        sides.append(pl.DataFrame({str(at): clean(cells.at(np.arange(at, cells.size, width))) for at in side}))
         parts.append(_values(cells, header, kept, sides[-1].to_series(0), numbers, as_sparse))
         n_cells += parts[-1].size
         limits.check(table.name, n_cells, limits.DENSE_VALUES, "values", "Save data of this size as .h5ad.")
@@ -140,12 +141,12 @@ def _is_annotation(heading: str, is_numeric: pl.Series | None = None) -> bool:
     return is_words or _ANNOTATION.fullmatch(key(heading)) is not None
 
 
-def _side_columns(name: str, header: list[str], cells: pl.Series) -> list[int]:
+def _side_columns(name: str, header: list[str], cells: NonzeroCells) -> list[int]:
     """The columns of names and annotation, judged on rows from all over the first block."""
     width = len(header)
-    n_rows = len(cells) // width
+    n_rows = cells.size // width
     rows = np.linspace(0, n_rows - 1, min(n_rows, max(100_000 // width, 20))).astype(np.int64)
-    sample = cells.gather((rows[:, None] * width + np.arange(width)).ravel())
+    sample = cells.at((rows[:, None] * width + np.arange(width)).ravel())
     n_plain = sample.cast(pl.Float64, strict=False).is_not_null().to_numpy().reshape(-1, width).sum(axis=0)
     doubtful = [at for at in range(width) if n_plain[at] < len(rows) or _is_annotation(header[at])]
     verdicts = looks_numeric(
@@ -161,24 +162,24 @@ def _side_columns(name: str, header: list[str], cells: pl.Series) -> list[int]:
 
 
 def _values(
-    cells: pl.Series, header: list[str], kept: np.ndarray, names: pl.Series, numbers: Numbers, as_sparse: bool
+    cells: NonzeroCells, header: list[str], kept: np.ndarray, names: pl.Series, numbers: Numbers, as_sparse: bool
 ) -> Any:
-    width, shape = len(header), (len(names), len(kept))
-    is_kept = np.zeros(width, bool)
-    is_kept[kept] = True
-    chosen = np.tile(is_kept, len(names))
-    if as_sparse:
-        chosen &= (cells != "0").to_numpy()
+    is_value = np.zeros(len(header), bool)
+    is_value[kept] = True
+    chosen = np.tile(is_value, len(names))[cells.places]
+    places = cells.places[chosen]
 
     def where(at: int) -> str:
-        row, column = divmod(int(np.flatnonzero(chosen)[at]), width)
+        row, column = divmod(int(places[at]), len(header))
         return f"in row {names[row]}, column {header[column]}"
 
-    values = numbers.parse(cells.filter(chosen), where)
-    if not as_sparse:
-        return values.reshape(shape)
-    rows, columns = np.divmod(np.flatnonzero(chosen)[values != 0], width)
-    return sparse.csr_matrix((values[values != 0], (rows, (np.cumsum(is_kept) - 1)[columns])), shape=shape)
+    values = numbers.parse(cells.text.filter(chosen), where)
+    if as_sparse:
+        rows, columns = np.divmod(places[values != 0], len(header))
+        return sparse.csr_matrix((values[values != 0], (rows, columns)), shape=(len(names), len(header)))[:, kept]
+    dense = np.zeros(cells.size)
+    dense[places] = values
+    return dense.reshape(len(names), -1).compress(is_value, axis=1)
 
 
 def _assembled(name: str, header: list[str], values: Any, side: dict[int, pl.Series], kept: np.ndarray) -> Grid:
