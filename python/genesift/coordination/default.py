@@ -6,7 +6,7 @@ import numpy as np
 
 from .filters import Whitened, aligned_signs, ridge_filter, whiten
 from .kernel import KernelSpace, describe_genes
-from .parallel import LANES, by_size, times_each
+from .parallel import by_size, exact_products, on_grid
 from .profiles import Profiles
 from .ranking import SetFit
 from .validation import Folds, compare
@@ -39,7 +39,7 @@ class DefaultPreset:
     conditions are compared by participation, so they have no kernel models.
     """
 
-    batch_size = LANES
+    batch_size = 96
 
     def __init__(
         self,
@@ -61,7 +61,9 @@ class DefaultPreset:
             needed = np.unique(np.concatenate([self._reference, *sets]))
             self._kernel = KernelSpace(describe_genes(pooled, RIDGE), order, needed, n_jobs)
             self._precisions = np.stack([self._kernel.precision(ridge) for ridge in KERNEL_RIDGES.values()])
-            self._weighted_reference = np.vstack(self._kernel.features(self._reference) * self._precisions[:, None])
+            self._weighted_reference = on_grid(
+                np.vstack(self._kernel.features(self._reference) * self._precisions[:, None])
+            )
             self._names += KERNEL_RIDGES
         self._handicaps = np.array(HANDICAPS["centred" if center else "uncentred"][: len(self._names)])
 
@@ -105,7 +107,7 @@ class DefaultPreset:
             known, n_folds = self._kernel.features(sets), len(folds.is_inner)
             sums, in_mask = ~folds.is_inner @ known, folds.masks[:, :n_folds]
             own[:, len(LINEAR) :] = in_mask @ ((sums[:, None] * self._precisions[:, None]) @ known[:, None].mT)
-            by_fold = times_each(self._weighted_reference, np.vstack(sums)).reshape(len(sets), n_folds, -1)
+            by_fold = exact_products(np.vstack(sums), self._weighted_reference).reshape(len(sets), n_folds, -1)
             background[:, len(LINEAR) :] = in_mask @ np.stack(np.split(by_fold, len(KERNEL_RIDGES), axis=2), axis=1)
         which, member = is_member.nonzero()
         background[which, :, :, member] = -np.inf

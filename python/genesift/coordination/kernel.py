@@ -8,7 +8,7 @@ import numpy as np
 from scipy import linalg, sparse, special
 
 from .filters import unit_rows, whiten
-from .parallel import LANES, in_threads, pieces, times_each
+from .parallel import exact_products, in_threads, on_grid, pieces
 from .profiles import Profiles
 
 N_LANDMARKS = 384
@@ -28,20 +28,22 @@ class KernelSpace:
 
     def __init__(self, points: np.ndarray, order: np.ndarray, needed: np.ndarray, n_jobs: int) -> None:
         landmarks = _cluster_centres(points, points[order[:N_LANDMARKS]])
-        similarity = self._similarity = np.empty((len(points), len(landmarks)), np.float32)
+        similarity = np.empty((len(points), len(landmarks)))
+        self._grids = [similarity[part] for part in pieces(len(points), PIECE)]
         mean = _similarity(points[order[:PIECE]], landmarks).mean(axis=0)
 
         def fill(part: slice) -> np.ndarray:
-            _similarity(points[part], landmarks, out=similarity[part])
-            similarity[part] -= mean
-            return similarity[part].T @ similarity[part]
+            centred = _similarity(points[part], landmarks) - mean
+            similarity[part] = on_grid(centred)
+            return centred.T @ centred
 
         def turn(part: slice) -> np.ndarray:
-            return times_each(self._axes.T, similarity[needed[part]])
+            return exact_products(similarity[needed[part]], turning)
 
         covariance = np.sum(list(in_threads(fill, pieces(len(points), PIECE), n_jobs)), axis=0) / len(points)
-        self.variances, self._axes = _principal_axes(covariance, _similarity(landmarks, landmarks))
-        self._features = np.vstack(list(in_threads(turn, pieces(len(needed), 16 * LANES), n_jobs)))
+        self.variances, axes = _principal_axes(covariance, _similarity(landmarks, landmarks))
+        self._axes, turning = on_grid(axes), on_grid(axes.T)
+        self._features = np.vstack(list(in_threads(turn, pieces(len(needed), PIECE), n_jobs)))
         self._row = np.zeros(len(points), int)
         self._row[needed] = np.arange(len(needed))
 
@@ -55,7 +57,8 @@ class KernelSpace:
     def scores(self, sets: list[np.ndarray], precisions: np.ndarray) -> np.ndarray:
         """Sets × genes, in standard deviations of all genes. A known gene is scored by the other known genes."""
         weights = np.stack([self.features(known).mean(axis=0) for known in sets]) * precisions
-        scores = times_each(self._similarity, times_each(self._axes, weights))
+        on_landmarks = exact_products(weights, self._axes)
+        scores = np.hstack([exact_products(on_landmarks, grid) for grid in self._grids])
         for row, known, precision, weight in zip(scores, sets, precisions, weights, strict=True):
             row[known] = (len(known) * row[known] - self.features(known) ** 2 @ precision) / (len(known) - 1)
             row /= max(np.sqrt(np.sum(weight**2 * self.variances)), 1e-30)
@@ -103,13 +106,13 @@ def _cluster_centres(points: np.ndarray, seeds: np.ndarray) -> np.ndarray:
     return (members @ points)[sizes > 0] / sizes[sizes > 0, None]
 
 
-def _log_kernel(points: np.ndarray, landmarks: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
+def _log_kernel(points: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
     """−γ‖x − y‖²/2, as one matrix product."""
     left = np.column_stack([points, (points**2).sum(axis=1), np.ones(len(points), np.float32)])
     right = np.column_stack([landmarks, np.full(len(landmarks), -0.5, np.float32), (landmarks**2).sum(axis=1) / -2])
-    return np.matmul(left, SHARPNESS * right.T, out=out)
+    return left @ (SHARPNESS * right.T)
 
 
-def _similarity(points: np.ndarray, landmarks: np.ndarray, out: np.ndarray | None = None) -> np.ndarray:
-    exponents = _log_kernel(points, landmarks, out)
+def _similarity(points: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
+    exponents = _log_kernel(points, landmarks)
     return np.exp(exponents, out=exponents)

@@ -13,7 +13,7 @@ import numpy as np
 
 from .filters import unit_rows
 
-EXACT_STEPS = 30
+EXACT_STEPS = 24
 PERTURBATION_STEPS_PER_AXIS = 30
 PERTURBATION = 0.01
 FIRST_STEP, LAST_STEP = 0.4, 0.02
@@ -21,9 +21,13 @@ FIRST_STEP, LAST_STEP = 0.4, 0.02
 
 @dataclass(frozen=True, eq=False)
 class Objective:
-    """`known` is genes × axes, `background` bootstraps × genes × axes, and (ρ‖w‖)² = Σ `penalty`·v²."""
+    """`known` is genes × axes, `background` bootstraps × genes × axes, and (ρ‖w‖)² = Σ `penalty`·v².
+
+    Each row of `shares` weighs the known genes for one bootstrap, and adds up to 1. A held-out gene's share is 0.
+    """
 
     known: np.ndarray
+    shares: np.ndarray
     background: np.ndarray
     penalty: np.ndarray
     norm: int
@@ -40,17 +44,17 @@ class Objective:
         if self.norm == 1:
             known, background = np.sign(known), np.sign(background)
         bound = directions * self.penalty * size[:, None] ** (self.norm - 2)
-        rise = known @ self.known / len(self.known)
+        rise = (known * self.shares) @ self.known
         fall = (background[:, None] @ self.background)[:, 0] / background.shape[1] + bound
         return rise / above[:, None] - fall / below[:, None]
 
     def _project(self, directions: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        size = np.sqrt(directions**2 @ self.penalty)
+        size = np.sqrt(directions**2 @ self.penalty + 1e-30)
         return directions @ self.known.T, (self.background @ directions[..., None])[..., 0], size
 
     def _terms(self, known: np.ndarray, background: np.ndarray, size: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        above, below = ((np.abs(each) ** self.norm).mean(axis=1) for each in (known, background))
-        return above + 1e-30, below + size**self.norm
+        known, background = (np.abs(each) if self.norm == 1 else each**2 for each in (known, background))
+        return np.vecdot(known, self.shares) + 1e-30, background.sum(axis=1) / background.shape[1] + size**self.norm
 
 
 def climb_exactly(objective: Objective, start: np.ndarray, n_steps: int = EXACT_STEPS) -> np.ndarray:

@@ -13,9 +13,9 @@ from .validation import Folds
 # ρ, as a share of a typical gene's projection on a typical direction.
 BOUND = 0.25
 WHITENING_RIDGE = 0.5
-VALIDATION_BOOTSTRAPS = 10
+VALIDATION_BOOTSTRAPS = 6
 # Bootstraps climb together in groups whose background genes fit the processor's cache.
-GROUP_VALUES = 250_000
+GROUP_VALUES = 1_000_000
 
 
 class Bagging:
@@ -26,45 +26,41 @@ class Bagging:
         typical = np.sum(self._profiles**2, axis=1, dtype=float) / len(self._stretch)
         self.bound = BOUND * float(np.mean(typical ** (options.norm / 2))) ** (1 / options.norm)
 
-    def directions(self, known: np.ndarray, n_bootstraps: int, members: np.ndarray) -> np.ndarray:
-        """Each bootstrap's w, of length 1 and on one side. No gene of `members` is drawn as background."""
-        generator = np.random.default_rng(self._seed)
-        is_background = np.ones(len(self._order), bool)
-        is_background[members] = False
-        pool = self._order[is_background[self._order]][: self._options.pool]
-        draws = generator.choice(pool, (n_bootstraps, len(known)))
-        genes, penalty = self._space.genes[known], self.bound**2 * self._stretch
-        start = _principal_direction(self._profiles[known]) @ self._space.axes / self._stretch
-        climbed = []
-        for part in pieces(n_bootstraps, max(4, GROUP_VALUES // genes.size)):
-            objective = Objective(genes, self._space.genes[draws[part]], penalty, self._options.norm)
-            starts = np.tile(start, (len(draws[part]), 1))
-            exact = self._options.solver == "exact"
-            climbed.append(
-                climb_exactly(objective, starts) if exact else climb_by_perturbation(objective, starts, generator)
-            )
-        directions = unit_rows(np.vstack(climbed) @ self._space.axes.T)
-        # J cannot tell w from −w. Turn each to the side where the known genes' participations agree.
-        participation = directions @ self._profiles[known].T
-        common = _principal_direction(participation)
-        agrees = participation @ common * (1 if common.sum() >= 0 else -1) >= 0
-        return np.where(agrees[:, None], directions, -directions)
-
     def filter(self, known: np.ndarray) -> Filter:
-        directions = self.directions(known, self._options.n_bootstraps, known)
+        (directions,) = self.directions(known, np.ones((1, len(known)), bool), self._options.n_bootstraps)
         weights = directions.mean(axis=0)
         activity = np.sign(self._profiles[known] @ weights) @ self._profiles[known] / len(known)
         found = Filter(weights, (directions - weights) / (len(directions) - 1) ** 0.5, activity, scaled=False)
         return found.times(1 / max(float(np.linalg.norm(weights)), 1e-30))
 
     def held_out_auc(self, known: np.ndarray) -> float:
-        folds = Folds(len(known))
-        fold, trained = folds.fold, [known[training] for training in folds.is_inner]
-        weights = np.stack([self.directions(each, VALIDATION_BOOTSTRAPS, known).mean(axis=0) for each in trained])
-        scores = np.abs(weights @ self._profiles.T)
+        masks = Folds(len(known)).is_inner
+        scores = np.abs(self.directions(known, masks, VALIDATION_BOOTSTRAPS).mean(axis=1) @ self._profiles.T)
         others = np.sort(np.delete(scores, known, axis=1), axis=1)
-        beaten = [np.searchsorted(others[held], scores[held, known[fold == held]]) for held in range(len(trained))]
+        beaten = [np.searchsorted(others[fold], scores[fold, known[~mask]]) for fold, mask in enumerate(masks)]
         return float(np.concatenate(beaten).mean() / others.shape[1])
+
+    def directions(self, known: np.ndarray, masks: np.ndarray, n_bootstraps: int) -> np.ndarray:
+        """Masks × bootstraps × coordinates: each w, of length 1, fitted to the known genes that the mask marks."""
+        generator = np.random.default_rng(self._seed)
+        is_background = np.ones(len(self._order), bool)
+        is_background[known] = False
+        pool = self._order[is_background[self._order]][: self._options.pool]
+        draws = generator.choice(pool, (len(masks) * n_bootstraps, len(known)))
+        trained = [self._profiles[known[mask]] for mask in masks]
+        principal = np.stack([_principal_direction(rows) for rows in trained])
+        starts = np.repeat(principal @ self._space.axes / self._stretch, n_bootstraps, axis=0)
+        shares = np.repeat(masks / masks.sum(axis=1, keepdims=True), n_bootstraps, axis=0).astype(np.float32)
+        genes, penalty = self._space.genes[known], self.bound**2 * self._stretch
+        climbed = []
+        for part in pieces(len(draws), max(8, GROUP_VALUES // genes.size)):
+            objective = Objective(genes, shares[part], self._space.genes[draws[part]], penalty, self._options.norm)
+            if self._options.solver == "exact":
+                climbed.append(climb_exactly(objective, starts[part]))
+            else:
+                climbed.append(climb_by_perturbation(objective, starts[part], generator))
+        directions = np.split(unit_rows(np.vstack(climbed) @ self._space.axes.T), len(masks))
+        return np.stack([_on_one_side(each, rows) for each, rows in zip(directions, trained, strict=True)])
 
 
 class PaperPreset:
@@ -82,6 +78,14 @@ class PaperPreset:
             SetFit(self._name, self._pooled.held_out_auc(known), [each.filter(known) for each in self._conditions])
             for known in sets
         ]
+
+
+def _on_one_side(directions: np.ndarray, known: np.ndarray) -> np.ndarray:
+    """J cannot tell w from −w. Turn each so that the known genes' participations agree, and are mostly positive."""
+    participation = directions @ known.T
+    common = _principal_direction(participation)
+    agrees = participation @ common * (1 if common.sum() >= 0 else -1) >= 0
+    return np.where(agrees[:, None], directions, -directions)
 
 
 def _principal_direction(rows: np.ndarray) -> np.ndarray:

@@ -12,7 +12,8 @@ from joblib import Parallel, delayed
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-LANES = 64
+# Two such numbers' product, summed up to 512 times, fits the 53 bits of a float64.
+GRID_BITS = 22
 
 
 def in_threads(work: Callable[[Item], Outcome], items: Sequence[Item], n_jobs: int) -> Iterator[Outcome]:
@@ -34,15 +35,19 @@ def by_size(sets: list[np.ndarray]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
         yield which, np.stack([sets[i] for i in which])
 
 
-def times_each(matrix: np.ndarray, vectors: np.ndarray) -> np.ndarray:
-    """`vectors @ matrix.T`, where no row's rounding depends on the other rows.
+def on_grid(rows: np.ndarray) -> np.ndarray:
+    """Each row in float64, rounded so finely that nothing is lost, and so coarsely that rows multiply exactly.
 
-    BLAS picks its kernels by shape, so every call gets the same shape, with the vectors in whole SIMD lanes.
+    BLAS rounds a row's products by its place in the matrix. Where nothing is rounded, sets can share one product.
     """
-    products = np.empty((len(vectors), len(matrix)), matrix.dtype)
-    for piece in pieces(len(vectors), LANES):
-        width = piece.stop - piece.start
-        lanes = np.zeros((matrix.shape[1], LANES), matrix.dtype)
-        lanes[:, :width] = vectors[piece].T
-        products[piece] = (matrix @ lanes)[:, :width].T
-    return products
+    _, exponents = np.frexp(np.maximum(rows.max(axis=1), -rows.min(axis=1)))
+    shift = np.ldexp(1.5, exponents + 52 - GRID_BITS)[:, None]
+    # Adding a large number pushes the low bits out.
+    grid = rows + shift
+    grid -= shift
+    return grid
+
+
+def exact_products(rows: np.ndarray, grid: np.ndarray) -> np.ndarray:
+    """`rows @ grid.T`, where no row's result depends on the other rows. `grid` comes from `on_grid`."""
+    return (on_grid(rows) @ grid.T).astype(np.float32)

@@ -72,6 +72,11 @@ def prepare(adata: AnnData, options: CocaOptions, account: Account, conditions: 
     for label, member in zip(labels, members, strict=True):
         _require_samples(samples[member], f" in the condition {label}" if label else "")
     missing, mean, variance = np.stack([_moments(replace(blocks, rows=blocks.rows[part])) for part in members], 1)
+    if len(labels) == 2 and not variance.any(axis=1).all():
+        raise InputError(
+            f"No gene varies within the condition {labels[variance.any(axis=1).argmin()]}: its samples are all alike. "
+            "Give each condition its own replicates."
+        )
     usable = _usable_genes(genes, missing.max(axis=0), variance.max(axis=0), options.max_missing, account)
     groups = [Group(labels[i], members[i], mean[i, usable], variance[i, usable]) for i in range(len(labels))]
     return Prepared(blocks, transform, usable, genes[usable], samples, groups, found.mostly_zero)
