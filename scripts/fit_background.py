@@ -27,7 +27,9 @@ from genesift.options.mcgfinder import McgfinderOptions
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 GENES = annotation().filter("protein_coding")["symbol"].sort().to_numpy()
 N_CLASSES = len(CLASSES)
-MITOCHONDRIAL = np.isin(GENES, "ATP6 ATP8 COX1 COX2 COX3 CYTB ND1 ND2 ND3 ND4 ND4L ND5 ND6".split())
+MITOCHONDRIAL = np.isin(
+    GENES, ["ATP6", "ATP8", "COX1", "COX2", "COX3", "CYTB", "ND1", "ND2", "ND3", "ND4", "ND4L", "ND5", "ND6"]
+)
 
 HYPERMUTATED_RATIO, FEWEST_MUTATIONS = 5, 300
 TRAIT_PRIOR = 6
@@ -82,8 +84,11 @@ def summarise(adata: AnnData) -> Summary:
         "gc_codons": rows["ref_aa"].isin(list("GAPR")),
         "at_codons": rows["ref_aa"].isin(list("FYINK")),
     }
-    n_rows = np.bincount(rows["gene"], minlength=n_genes)
-    traits = {name: np.array([np.bincount(rows["gene"], m, n_genes), n_rows * m.mean()]) for name, m in marks.items()}
+    traits = {}
+    for name, mark in marks.items():
+        # Expected by class, or selection on a gene would show as its composition.
+        usual = mark.groupby(rows["variant_class"], observed=True).transform("mean")
+        traits[name] = np.array([np.bincount(rows["gene"], each, n_genes) for each in (mark, usual)])
     rows = rows.assign(chromosome=rows["chromosome"].astype(object)).groupby("gene")
     places = rows.agg({"residue": "max", "chromosome": "first", "position": "median"}).reindex(range(n_genes))
     return Summary(

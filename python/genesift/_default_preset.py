@@ -14,7 +14,6 @@ from .drivers.hotspots import clustering_pvalues, commonest_residues, hotspot_pv
 from .drivers.neighbours import links_among, network_weights, supporting_neighbours
 from .drivers.passengers import Passengers, expected_samples, fit_passengers
 from .drivers.recurrence import recurrence_pvalues, truncating_pvalues
-from .drivers.smoothing import Smoother
 from .drivers.subgroups import Subgroups, carrying_components, component_pvalues, find_subgroups, subgroup_pvalues
 from .drivers.tails import SMALLEST, any_of
 from .errors import examples
@@ -28,15 +27,10 @@ from .progress import track
 LEAST_LINKED_SHARE = 0.01
 
 
-def fit(
-    adata: AnnData, network: Network, options: McgfinderOptions, account: Account, background: Background | None = None
-) -> Fit:
-    """Benchmarks pass a `background` that was fitted without the cohort."""
+def fit(adata: AnnData, network: Network, options: McgfinderOptions, account: Account) -> Fit:
     steps = track(range(4), "Testing genes", 4)
     next(steps)
-    if background is None:
-        given = options.gene_rates
-        background = builtin_background() if given is None else read_gene_rates(given, account)
+    background = builtin_background() if options.gene_rates is None else read_gene_rates(options.gene_rates, account)
     cohort = prepare(adata, background, options, account)
     tested, notes = cohort.tested, list(cohort.notes)
 
@@ -48,8 +42,7 @@ def fit(
     links = links_among(background.genes, tested, network, exact=not options.matches_names)
     mutated = cohort.mutations.matrix(cohort.n_patients, len(tested))
     first_pvalues = np.where(tested, combined_pvalues(evidence), 1)
-    smoother = Smoother(links, options.smoothing)
-    subgroups = find_subgroups(mutated, first_pvalues, smoother, options.least_share, options.max_components)
+    subgroups = find_subgroups(mutated, first_pvalues, links, options)
     if options.subgroups and len(subgroups.scores) > 1:
         evidence["subgroup"] = subgroup_pvalues(cohort.counted, passengers, subgroups)
     combined = np.where(tested, combined_pvalues(evidence), 1)

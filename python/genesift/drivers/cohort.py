@@ -125,7 +125,7 @@ def _events(
 ) -> tuple[Events, bool]:
     """The mutations of known genes, and whether they have classes."""
     sample_of_row = samples.get_indexer(adata.obs_names)
-    if (rows := adata.uns.get("mutations")) is not None and len(rows):
+    if (rows := adata.uns.get("mutations")) is not None:
         row, column = (
             per_value(rows["sample"], adata.obs_names.get_indexer),
             per_value(rows["gene"], adata.var_names.get_indexer),
@@ -143,8 +143,8 @@ def _events(
     else:
         silent = sparse.coo_array(sparse.csr_array(adata.layers.get("silent", adata.shape)) > 0)
     row, gene = np.r_[entries.row, silent.row], gene_of_column[np.r_[entries.col, silent.col]]
-    kept = np.flatnonzero(gene >= 0)
-    return from_entries(sample_of_row[row[kept]], gene[kept], kept >= entries.nnz), False
+    known = np.flatnonzero(gene >= 0)
+    return from_entries(sample_of_row[row[known]], gene[known], known >= entries.nnz), False
 
 
 def _spellings(

@@ -70,7 +70,8 @@ def describe_run(
     )
     outcome = f"gave {n_components} subgroups of patients" if n_components > 1 else "found no subgroups"
     methods.append(
-        f"Network-regularised decomposition (λ = {options.smoothing:g}) of the genes with evidence of selection {outcome}."
+        f"Network-regularised decomposition (λ = {options.smoothing:g}) of the genes with evidence of selection "
+        f"{outcome}."
     )
     if further := [text for kind, text in _EVIDENCE.items() if kind in evidence]:
         apart = ", with the subgroups found anew without the tested gene" if "subgroup" in evidence else ""

@@ -78,7 +78,7 @@ def clustering_pvalues(events: Events, lengths: np.ndarray) -> np.ndarray:
         np.maximum.at(fullest, places >> 32, following)
         genes = np.flatnonzero(fullest)
         mean = (n_sites[genes] - 1) * np.minimum((width + 1) / lengths[genes], 1)
-        mid_p = sum(negative_binomial_tail(fullest[genes] + more, mean, LOCAL_SHAPE) for more in (0, 1)) / 2
+        mid_p = negative_binomial_tail(fullest[genes] + np.c_[[0, 1]], mean, LOCAL_SHAPE).mean(axis=0)
         best[genes] = np.minimum(best[genes], any_of(mid_p, n_sites[genes] - fullest[genes]))
     return any_of(best, EFFECTIVE_WINDOWS).clip(SMALLEST)
 

@@ -11,7 +11,7 @@ from .events import incidence
 DRIVER_SHARE = 0.002
 # A neighbour with a larger p-value gives no support.
 SUPPORTING_P = 1e-3
-# A gene's weight is (1 + DEGREE_SCALE·degree)^DEGREE_POWER × (1 + SUPPORT_SCALE·support)^SUPPORT_POWER.
+# The powers are near their maximum-likelihood values (benchmarks/drivers/weights.py).
 DEGREE_SCALE, DEGREE_POWER = 5.0, 1.3
 SUPPORT_SCALE, SUPPORT_POWER = 3.0, 2.5
 # A driver that nobody has studied has no links, and must stay within reach.
@@ -30,12 +30,18 @@ def links_among(genes: np.ndarray, tested: np.ndarray, network: Network, exact: 
     return links / links.data.mean() if links.nnz else links
 
 
-def network_weights(links: sparse.csr_array, pvalues: np.ndarray, tested: np.ndarray) -> np.ndarray:
-    """Weights with a mean of 1 over the tested genes. A gene's own p-value has no part in its own."""
+def weight_factors(links: sparse.csr_array, pvalues: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """What each gene's degree says, and what its neighbours say. Its own p-value has no part in either."""
     degree = links.sum(axis=1)
     usual = degree[degree > 0].mean()
     support = links @ _belief(pvalues) / np.sqrt(np.maximum(degree, 1) / usual)
-    weights = (1 + DEGREE_SCALE * degree / usual) ** DEGREE_POWER * (1 + SUPPORT_SCALE * support) ** SUPPORT_POWER
+    return 1 + DEGREE_SCALE * degree / usual, 1 + SUPPORT_SCALE * support
+
+
+def network_weights(links: sparse.csr_array, pvalues: np.ndarray, tested: np.ndarray) -> np.ndarray:
+    """Weights with a mean of 1 over the tested genes."""
+    degree, support = weight_factors(links, pvalues)
+    weights = degree**DEGREE_POWER * support**SUPPORT_POWER
     return LEAST_WEIGHT + (1 - LEAST_WEIGHT) * weights / weights[tested].mean()
 
 

@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from ..genes.background import SILENT
+from ..options.mcgfinder import McgfinderOptions
 from .decomposition import decompose
 from .events import Events
 from .passengers import N_STRATA, Passengers
@@ -33,13 +34,16 @@ class Subgroups:
 
 
 def find_subgroups(
-    mutated: sparse.csr_array, pvalues: np.ndarray, smoother: Smoother, least_share: float, max_components: int
+    mutated: sparse.csr_array, pvalues: np.ndarray, links: sparse.csr_array, options: McgfinderOptions
 ) -> Subgroups:
     def split(genes: np.ndarray) -> np.ndarray:
-        rows = mutated @ sparse.diags_array(np.isin(np.arange(len(pvalues)), genes).astype(float))
         membership = np.zeros(mutated.shape[0], int)
-        for number, component in enumerate(decompose(sparse.csr_array(rows), smoother, least_share, max_components)):
-            membership[component.samples] = number
+        if len(genes):
+            smoother = Smoother(links[genes][:, genes], options.smoothing)
+            for number, part in enumerate(
+                decompose(mutated[:, genes], smoother, options.least_share, options.max_components)
+            ):
+                membership[part.samples] = number
         return membership
 
     leading = np.flatnonzero(pvalues < LEADING_P)
@@ -47,6 +51,7 @@ def find_subgroups(
     folds = [leading[fold::FOLDS] for fold in range(min(FOLDS, len(leading)))]
     views = [(np.flatnonzero(pvalues >= LEADING_P), membership)]
     views += [(fold, split(np.setdiff1d(leading, fold))) for fold in folds]
+    smoother = Smoother(links, options.smoothing)
     members = [(membership == number).astype(float) for number in range(membership.max() + 1)]
     return Subgroups(membership, np.array([smoother.solve(each.sum(), each @ mutated) for each in members]), views)
 
@@ -71,7 +76,7 @@ def component_pvalues(events: Events, passengers: Passengers, subgroups: Subgrou
     """Components × genes: recurrence in the subgroup most like each component among those found without the gene."""
     pvalues = np.ones(subgroups.scores.shape)
     for genes, membership in subgroups.views:
-        own = events[np.isin(np.arange(pvalues.shape[1]), genes)[events.gene]]
+        own = events[np.isin(np.arange(len(passengers.rates)), genes)[events.gene]]
         overlap = np.zeros((len(pvalues), membership.max() + 1))
         np.add.at(overlap, (subgroups.membership, membership), 1)
         jaccard = overlap / (overlap.sum(axis=0) + overlap.sum(axis=1, keepdims=True) - overlap)

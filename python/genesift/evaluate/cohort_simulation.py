@@ -10,7 +10,7 @@ from ..genes.background import FRAMESHIFT, MISSENSE, NONSENSE, SILENT, builtin_b
 
 CLASSES = ["Silent", "Missense_Mutation", "Nonsense_Mutation", "Frame_Shift_Del", "Splice_Site"]
 RATE_COLUMNS = [SILENT, MISSENSE, NONSENSE, FRAMESHIFT, NONSENSE]
-CLASS_SHARES = {
+CLASS_SHARES: dict[str, list[float]] = {
     "passenger": [0.25, 0.65, 0.05, 0.03, 0.02],
     "suppressor": [0, 0.35, 0.3, 0.25, 0.1],
     "oncogene": [0, 1, 0, 0, 0],

@@ -1,0 +1,96 @@
+"""Calls against the Cancer Gene Census: beside the peers, with each ingredient off, and in every cohort."""
+
+import functools
+from collections.abc import Callable
+from unittest import mock
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+from common import DATA, current, read_tsv
+from scipy import sparse
+from scripts.fit_background import cohort_files
+
+import drivers as scorecard
+import genesift as gs
+from genesift.account import Account
+from genesift.genes.network import Network, builtin_network
+from genesift.io.networks import read_network
+from genesift.options.reading import NetworkOptions
+
+from ..left_out import default_preset, read_cohort
+
+STRING = DATA / "networks/string_v12_800.tsv.gz"
+LENGTHS = DATA / "genes/cds_length_ensembl_grch37.tsv.gz"
+LONG_PASSENGERS = r"TTN|MUC\d+\w*|OBSCN|SYNE[12]|CSMD[123]|RYR[123]|DNAH\d+|LRP1B|PCLO|FLG|USH2A|NEB|HMCN1|XIRP2|OR\d.*"
+SWITCHES = ("subgroups", "truncating", "hotspots", "clustering", "network_weights")
+
+
+@functools.cache
+def filtered_cohort(code: str) -> AnnData:
+    """Without the samples that Bailey et al. removed, as for the peers."""
+    adata, removed = read_cohort(code), read_tsv(DATA / "truth/bailey2018_removed_samples.tsv")["sample"].str[:15]
+    return adata[~(adata.obs_names.str[:15].isin(removed) | adata.obs_names.str[:12].isin(removed))].copy()
+
+
+def scores(run: Callable[[AnnData, str], gs.McgfinderResult]) -> pd.DataFrame:
+    """The scorecard's table, with `run` in place of the command line."""
+
+    def run_cohort(maf, _):
+        code = maf.name.split(".")[0]
+        return run(filtered_cohort(code), code).genes[["gene", "pvalue", "qvalue"]]
+
+    with mock.patch.object(scorecard, "run_cohort", run_cohort):
+        return scorecard.scorecard()
+
+
+def rewired(network: Network) -> Network:
+    """Link ends paired at random, which keeps each gene's degree but for a few loops and repeats."""
+    upper = sparse.triu(network.adjacency).tocoo()
+    first, second = np.random.default_rng(0).permutation(np.r_[upper.row, upper.col]).reshape(2, -1)
+    links = sparse.csr_array((first != second, (first, second)), shape=upper.shape)
+    return Network(network.genes, ((links + links.T) > 0).astype(float), "rewired")
+
+
+def as_matrix(adata: AnnData) -> AnnData:
+    return AnnData(adata.X, adata.obs, adata.var)
+
+
+def against_peers() -> pd.DataFrame:
+    string = read_network(STRING, NetworkOptions(), Account())
+
+    def left_out(**options):
+        return lambda adata, code: default_preset(adata, [code], **options)
+
+    runs = {
+        "paper preset": lambda adata, _: gs.mcgfinder(adata, preset="paper"),
+        "default": left_out(),
+        "default, STRING": left_out(network=string),
+        "as shipped": lambda adata, _: gs.mcgfinder(adata),
+        "as shipped, STRING": lambda adata, _: gs.mcgfinder(adata, network=string),
+        "rewired": left_out(network=rewired(builtin_network())),
+        "rewired STRING": left_out(network=rewired(string)),
+        **{f"no {name}": left_out(**{name: False}) for name in SWITCHES},
+        "recurrence alone": left_out(**dict.fromkeys(SWITCHES, False)),
+        "lengths for rates": lambda adata, _: gs.mcgfinder(adata, gene_rates=LENGTHS),
+        "matrix": lambda adata, code: default_preset(as_matrix(adata), [code]),
+    }
+    tables = {name: scores(run) for name, run in runs.items()}
+    ours = pd.DataFrame({name: table.loc["genesift"] for name, table in tables.items()}).T
+    return pd.concat([tables["default"].drop("genesift"), ours])
+
+
+def in_every_cohort() -> pd.DataFrame:
+    """Unfiltered, hypermutated samples and all."""
+    census, rows = set(current(read_tsv(DATA / "truth/cgc_2022_tier1.tsv")["gene"])), {}
+    for code in cohort_files():
+        for form, adata in (("MAF", read_cohort(code)), ("matrix", as_matrix(read_cohort(code)))):
+            calls = current(default_preset(adata, [code]).drivers["gene"])
+            counts = len(calls), calls.isin(census).sum(), calls.str.fullmatch(LONG_PASSENGERS).sum()
+            rows.setdefault(code, {}).update(
+                zip([f"{form} {n}" for n in ("calls", "census", "long")], counts, strict=True)
+            )
+    table = pd.DataFrame(rows).T
+    with_peers = table.index.isin(read_tsv(DATA / "peers/drivers.tsv.gz")["cohort"])
+    sums = {"with peers": table[with_peers].sum(), "the others": table[~with_peers].sum()}
+    return pd.concat([table, pd.DataFrame(sums).T])

@@ -1,0 +1,44 @@
+"""The false discovery rate and the power of subgroups, in simulated cohorts."""
+
+import pandas as pd
+
+import genesift as gs
+
+from .known_genes import as_matrix
+
+SETTINGS = {
+    "no drivers, 20 samples": {"n_samples": 20, "burden": 30, "n_drivers": 0, "subgroups": ()},
+    "no drivers, 400 samples": {"n_drivers": 0, "subgroups": ()},
+    "81 drivers, 400 samples": {"n_drivers": 60, "frequency": (0.005, 0.08)},
+}
+LEVELS = (0.05, 0.2)
+REPEATS, SUBGROUP_REPEATS = 60, 20
+
+
+def false_discovery_rates() -> pd.DataFrame:
+    rows = []
+    for setting, options in SETTINGS.items():
+        for seed in range(REPEATS):
+            cohort = gs.evaluate.simulate_cohort(rng=seed, **options)
+            adata = gs.read_maf(cohort.mutations)
+            for form, source in (("MAF", adata), ("matrix", as_matrix(adata))):
+                genes = gs.mcgfinder(source).genes
+                is_false = ~genes["gene"].isin(cohort.drivers["gene"])
+                calls = [genes["qvalue"] < level for level in LEVELS]
+                rows.append((setting, form, *(is_false[each].sum() / max(each.sum(), 1) for each in calls)))
+    table = pd.DataFrame(rows, columns=["setting", "input", *(f"q < {level}" for level in LEVELS)])
+    return table.groupby(["setting", "input"], sort=False).agg(["mean", "sem"])
+
+
+def subgroup_power() -> pd.DataFrame:
+    """The share found of drivers that 6% to 15% of a 15% subgroup have, and whose mutations look like passengers."""
+    rows = []
+    for seed in range(SUBGROUP_REPEATS):
+        cohort = gs.evaluate.simulate_cohort(
+            subgroups=(0.15,), n_drivers=6, n_subgroup_drivers=15, frequency=(0.06, 0.15), roles=("plain",), rng=seed
+        )
+        adata, weak = gs.read_maf(cohort.mutations), cohort.drivers.query("subgroup == 1 and frequency <= 0.15")["gene"]
+        for subgroups in (True, False):
+            calls = gs.mcgfinder(adata, subgroups=subgroups).drivers["gene"]
+            rows.append((subgroups, weak.isin(calls).mean(), 1 - calls.isin(cohort.drivers["gene"]).mean()))
+    return pd.DataFrame(rows, columns=["subgroups", "found", "false"]).groupby("subgroups").agg(["mean", "sem"])

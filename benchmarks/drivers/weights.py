@@ -1,0 +1,43 @@
+"""The powers in the network weight that best explain the cohorts' own p-values. No list of cancer genes enters."""
+
+import numpy as np
+import pandas as pd
+from scipy import optimize, special
+from scripts.fit_background import GENES, cohort_files
+
+from genesift.account import Account
+from genesift.drivers.combination import STRENGTH, likelihood_ratio
+from genesift.drivers.neighbours import links_among, weight_factors
+from genesift.genes.names import match
+from genesift.genes.network import builtin_network
+from genesift.io.networks import read_network
+from genesift.options.reading import NetworkOptions
+
+from ..left_out import default_preset, read_cohort
+from .known_genes import STRING, rewired
+
+
+def fitted_powers() -> pd.DataFrame:
+    tables = [default_preset(read_cohort(code), [code]).genes for code in cohort_files()]
+    pvalues = np.array([table["p_combined"].to_numpy()[match(GENES, table["gene"])] for table in tables])
+    string = read_network(STRING, NetworkOptions(), Account())
+    networks = {"builtin": builtin_network(), "STRING": string, "rewired STRING": rewired(string)}
+    rows = {}
+    for name, network in networks.items():
+        links = links_among(GENES, np.ones(len(GENES), bool), network, exact=False)
+        slopes = _prior_slopes(np.log([weight_factors(links, row) for row in pvalues]), likelihood_ratio(pvalues))
+        # A weight of odds^(1 / (1 − STRENGTH)) ranks genes by their posterior odds.
+        rows[name] = slopes / (1 - STRENGTH)
+    return pd.DataFrame.from_dict(rows, "index", columns=["degree", "support"])
+
+
+def _prior_slopes(features: np.ndarray, ratios: np.ndarray) -> np.ndarray:
+    """Maximum likelihood for a driver's prior log odds: an intercept for each cohort, plus slopes × features."""
+
+    def loss(parameters):
+        prior = special.expit(parameters[2:, None] + parameters[:2] @ features)
+        mixture = 1 - prior + prior * ratios
+        residual = prior * ratios / mixture - prior
+        return -np.log(mixture).sum(), -np.r_[np.einsum("cfg,cg->f", features, residual), residual.sum(axis=1)]
+
+    return optimize.minimize(loss, np.r_[0, 0, np.full(len(ratios), -7.0)], jac=True, method="L-BFGS-B").x[:2]
