@@ -31,6 +31,7 @@ class Job(threading.Thread):
         super().__init__(name="genesift", daemon=True)
         self._folder = Path(folder)
         self._events: queue.SimpleQueue[str] = queue.SimpleQueue()
+        self._loading = threading.Lock()
         self._step = "Working"
         self._began = self._last_event = time.monotonic()
         self.start()
@@ -48,9 +49,11 @@ class Job(threading.Thread):
 
     def cancel(self) -> None:
         """Raise KeyboardInterrupt in the thread, as Ctrl-C would, and wait while it cleans up."""
-        if self.is_alive():
-            thread, error = ctypes.c_ulong(self.ident or 0), ctypes.py_object(KeyboardInterrupt)
-            ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
+        # NumPy, once interrupted while it loads, stays broken for the session.
+        with self._loading:
+            if self.is_alive():
+                thread, error = ctypes.c_ulong(self.ident or 0), ctypes.py_object(KeyboardInterrupt)
+                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
         self.join()
 
     def run(self) -> None:
@@ -66,9 +69,10 @@ class Job(threading.Thread):
                 self._emit("done", "")
 
     def _answer(self) -> None:
-        # Imported here, so that R shows progress, and can be interrupted, while they load.
-        from .services import respond
-        from .wire import read_message, write_message
+        # Imported here, so that R shows progress while they load.
+        with self._loading:
+            from .services import respond
+            from .wire import read_message, write_message
 
         try:
             write_message(respond(read_message(self._folder / "request")), self._folder / "response")
