@@ -1,5 +1,7 @@
 """COCA's kernels against independent answers."""
 
+from fractions import Fraction
+
 import numpy as np
 import pytest
 from scipy import linalg, optimize, stats
@@ -9,6 +11,7 @@ from genesift.account import Account
 from genesift.coordination import kernel, paper, profiles, significance
 from genesift.coordination.default import RIDGE
 from genesift.coordination.objective import Objective, climb_exactly
+from genesift.coordination.parallel import on_grid
 from genesift.coordination.preparation import prepare
 from genesift.coordination.validation import Folds, compare
 from genesift.options.coca import CocaOptions
@@ -122,6 +125,16 @@ def test_kernel_scores_are_kernel_ridge_with_each_known_gene_left_out():
     spread = expected.std()
     expected[known] = [smoother[gene, np.delete(known, gene)].mean() for gene in known]
     np.testing.assert_allclose(space.scores([known], space.precision(2)[None])[0], expected / spread, atol=0.01)
+
+
+def test_shared_products_are_exact():
+    rng = np.random.default_rng(0)
+    rows, others = (rng.uniform(0.9, 1, (5, kernel.N_LANDMARKS)).astype(np.float32) * size for size in (1e-6, 300))
+    grids = [on_grid(each).astype(float) for each in (rows, others)]
+    np.testing.assert_allclose(grids[0], rows, rtol=1e-6)
+    assert (grids[0] @ grids[1].T)[0, 0] == sum(
+        Fraction(a) * Fraction(b) for a, b in zip(*np.array(grids)[:, 0], strict=True)
+    )
 
 
 def test_no_gene_trains_a_model_that_scores_it_or_helps_to_choose_one():

@@ -19,12 +19,13 @@ Block = Any
 BLOCK_VALUES = 2_000_000
 # Each thread holds a few copies of a block.
 MOST_THREADS = 4
+HELD_BLOCKS = 8
 DASK_WAVE = 16
 
 
 @dataclass(frozen=True, eq=False)
 class Blocks:
-    """The chosen rows and columns of `matrix`, in the given order, each block passed through `transform`."""
+    """The chosen rows of `matrix` with all its columns, in the given orders, each block passed through `transform`."""
 
     matrix: Any
     rows: np.ndarray
@@ -49,6 +50,15 @@ class Blocks:
             threads = min(effective_n_jobs(self.n_jobs), MOST_THREADS)
             outcomes = in_threads(lambda part: task(read(self.rows[part])), parts, threads)
         return zip(parts, track(outcomes, step, len(parts)), strict=True)
+
+    def held(self) -> "Blocks":
+        """A small dense matrix is worth keeping in its transformed state, since several passes follow."""
+        if not isinstance(self.matrix, np.ndarray) or self.matrix.size > HELD_BLOCKS * BLOCK_VALUES:
+            return self
+        matrix = np.empty((len(self.matrix), len(self.columns)), np.float32)
+        for part, block in self.map(lambda block: block, "Transforming values"):
+            matrix[self.rows[part]] = block
+        return Blocks(matrix, self.rows, np.arange(len(self.columns)), self.n_jobs)
 
     def _block_rows(self) -> int:
         n_rows, n_columns = self.matrix.shape
@@ -92,6 +102,13 @@ def per_gene(block: Block, numbers: np.ndarray) -> np.ndarray:
     return np.repeat(numbers, np.diff(block.indptr)) if sparse.issparse(block) else numbers
 
 
+def total_of_squares(block: Block) -> np.ndarray:
+    """Each gene's sum of squares, in float64."""
+    if sparse.issparse(block):
+        return total(block, block.data.astype(float) ** 2, axis=0)
+    return np.einsum("ij,ij->j", block, block, dtype=float)
+
+
 def total(block: Block, values: np.ndarray, axis: int) -> np.ndarray:
     """Sums in float64 of `values`, which has an entry for each stored value."""
     if sparse.issparse(block):
@@ -102,11 +119,14 @@ def total(block: Block, values: np.ndarray, axis: int) -> np.ndarray:
 def _work_on(
     values: Any, work: Callable[[Block], Outcome], columns: np.ndarray, transform: Callable[[Block], Block] | None
 ) -> Outcome:
+    """`values` is a copy, and `columns` an order of all its columns."""
     if sparse.issparse(values):
         block = sparse.csc_array(values, dtype=np.float32)[:, columns]
         block.sum_duplicates()
     else:
-        block = np.ascontiguousarray(np.asarray(values, dtype=np.float32).take(columns, axis=1))
+        block = np.ascontiguousarray(values, dtype=np.float32)
+        if (np.diff(columns) < 0).any():
+            block = block.take(columns, axis=1)
     return work(transform(block) if transform else block)
 
 

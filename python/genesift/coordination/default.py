@@ -63,7 +63,7 @@ class DefaultPreset:
             self._precisions = np.stack([self._kernel.precision(ridge) for ridge in KERNEL_RIDGES.values()])
             self._weighted_reference = on_grid(
                 np.vstack(self._kernel.features(self._reference) * self._precisions[:, None])
-            )
+            ).astype(float)
             self._names += KERNEL_RIDGES
         self._handicaps = np.array(HANDICAPS["centred" if center else "uncentred"][: len(self._names)])
 

@@ -1,7 +1,7 @@
 """The default's kernel model: the ridge filter, in the feature space of a Gaussian kernel.
 
-A gene is described by its whitened profile, its mean level and its spread. The kernel lets a set
-have several clusters, and lets a profile count for more at the level where the known genes lie.
+A gene is described by its whitened profile, its mean level and its spread. The kernel lets a set have several
+clusters, and lets a profile count for more at the level where the known genes lie.
 """
 
 import numpy as np
@@ -28,7 +28,7 @@ class KernelSpace:
 
     def __init__(self, points: np.ndarray, order: np.ndarray, needed: np.ndarray, n_jobs: int) -> None:
         landmarks = _cluster_centres(points, points[order[:N_LANDMARKS]])
-        similarity = np.empty((len(points), len(landmarks)))
+        similarity = np.empty((len(points), len(landmarks)), np.float32)
         self._grids = [similarity[part] for part in pieces(len(points), PIECE)]
         mean = _similarity(points[order[:PIECE]], landmarks).mean(axis=0)
 

@@ -36,12 +36,12 @@ def by_size(sets: list[np.ndarray]) -> Iterator[tuple[np.ndarray, np.ndarray]]:
 
 
 def on_grid(rows: np.ndarray) -> np.ndarray:
-    """Each row in float64, rounded so finely that nothing is lost, and so coarsely that rows multiply exactly.
+    """Float32 rows, rounded to 22 bits of their largest entry, so that they multiply exactly in float64.
 
     BLAS rounds a row's products by its place in the matrix. Where nothing is rounded, sets can share one product.
     """
     _, exponents = np.frexp(np.maximum(rows.max(axis=1), -rows.min(axis=1)))
-    shift = np.ldexp(1.5, exponents + 52 - GRID_BITS)[:, None]
+    shift = np.ldexp(np.float32(1.5), exponents + np.finfo(np.float32).nmant - GRID_BITS)[:, None]
     # Adding a large number pushes the low bits out.
     grid = rows + shift
     grid -= shift
@@ -50,4 +50,4 @@ def on_grid(rows: np.ndarray) -> np.ndarray:
 
 def exact_products(rows: np.ndarray, grid: np.ndarray) -> np.ndarray:
     """`rows @ grid.T`, where no row's result depends on the other rows. `grid` comes from `on_grid`."""
-    return (on_grid(rows) @ grid.T).astype(np.float32)
+    return (on_grid(rows).astype(float) @ grid.astype(float, copy=False).T).astype(np.float32)

@@ -12,7 +12,7 @@ from scipy import sparse
 from ..account import Account
 from ..errors import GenesiftWarning, InputError, examples
 from ..options.coca import CocaOptions
-from .blocks import Block, Blocks, by_rows, per_gene, stored, total
+from .blocks import Block, Blocks, by_rows, per_gene, stored, total, total_of_squares
 from .scale import Survey, Transform, survey, transform_for
 
 LEAST_SAMPLES = 3
@@ -67,6 +67,7 @@ def prepare(adata: AnnData, options: CocaOptions, account: Account, conditions: 
     found = survey(blocks)
     blocks, transform = _on_log_scale(blocks, found, samples, genes, options.transform, account)
     genes, samples, codes = genes[blocks.columns], samples[blocks.rows], codes[blocks.rows]
+    blocks = blocks.held()
 
     members = [np.flatnonzero(codes == code) for code in range(len(labels))]
     for label, member in zip(labels, members, strict=True):
@@ -127,11 +128,11 @@ def _moments(blocks: Blocks) -> np.ndarray:
 
 
 def _block_moments(block: Block) -> np.ndarray:
-    values = stored(block).astype(float)
+    values = stored(block)
     missing = np.isnan(values)
     values[missing] = 0
     n_missing = total(block, missing, axis=0) if missing.any() else np.zeros(block.shape[1])
-    return np.stack([n_missing, total(block, values, axis=0), total(block, values * values, axis=0)])
+    return np.stack([n_missing, total(block, values, axis=0), total_of_squares(block)])
 
 
 def _usable_genes(

@@ -26,7 +26,7 @@ CHANCE_GENES = 800
 
 class CoordinationTest:
     def __init__(self, profiles: Profiles) -> None:
-        genes = unit_rows(profiles.unit)
+        genes = profiles.unit.copy()
         by_level = np.argsort(-profiles.level, kind="stable")
         self._strata = np.array_split(by_level, n_strata(len(genes)))
         self._stratum = np.empty(len(genes), int)
@@ -51,12 +51,15 @@ class CoordinationTest:
             products = directions[here] @ self._genes[self._strata[number]].T
             below[here] = _below(products, own[here], unsigned[here]).sum(axis=1, dtype=np.uint16) / 2
         n_untaken = np.bincount(self._stratum)[strata] - n_taken
-        scores = special.ndtri((below - taken_below) / n_untaken) / _spreads()[n_untaken]
+        counts, which = np.unique(n_untaken, return_inverse=True)
+        scores = (
+            special.ndtri((below - taken_below) / n_untaken)
+            / np.array([_spread(count) for count in counts.tolist()])[which]
+        )
         ends = np.cumsum([len(known) - 1 for _, alike in groups for known in alike])
         statistics = np.empty(len(sets))
-        statistics[np.concatenate([which for which, _ in groups])] = list(
-            map(_weighted_sum, np.split(scores, ends[:-1]))
-        )
+        places = np.concatenate([which for which, _ in groups])
+        statistics[places] = [_weighted_sum(each) for each in np.split(scores, ends[:-1])]
         return np.maximum(special.ndtr(-statistics), np.finfo(float).tiny)
 
     def _steps(self, sets: np.ndarray) -> tuple[np.ndarray, ...]:
@@ -111,10 +114,9 @@ def _aligned_sums(genes: np.ndarray) -> np.ndarray:
 
 
 @functools.cache
-def _spreads() -> np.ndarray:
-    """The standard deviation of the normal scores of n ranks, by n. A lone gene's score is 0, whatever its spread."""
-    counts = range(2, 2 * STRATUM_SIZES[1])
-    return np.array([1, 1, *(special.ndtri((np.arange(n) + 0.5) / n).std() for n in counts)])
+def _spread(n_ranks: int) -> float:
+    """The standard deviation of their normal scores. A lone gene's score is 0, whatever it is divided by."""
+    return float(special.ndtri((np.arange(n_ranks) + 0.5) / n_ranks).std()) or 1.0
 
 
 def _weighted_sum(scores: np.ndarray) -> float:
