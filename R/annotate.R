@@ -1,8 +1,9 @@
 #' Put a result back into its data
 #'
-#' `add_subgroups()` adds mCGfinder's subgroups to a `MAF`'s clinical data, for `clinicalFeatures` in
-#' `maftools::oncoplot()` and `clinicalFeature` in `maftools::mafSurvGroup()`, or to a data frame with the column
-#' `Tumor_Sample_Barcode`. `add_scores()` adds a result's gene columns to `fData()` or `rowData()`.
+#' `add_subgroups()` adds mCGfinder's subgroups to a `MAF`'s clinical data, where `maftools::oncoplot()` finds them
+#' as a track and `maftools::getClinicalData()` gives them for `maftools::mafSurvival()`, or to a data frame
+#' with the column `Tumor_Sample_Barcode`. `add_scores()` adds a result's gene columns to `fData()` or
+#' `rowData()`.
 #'
 #' @param x For `add_subgroups()`, a `MAF` or a data frame. For `add_scores()`, an `ExpressionSet` or a
 #'   `SummarizedExperiment`.
@@ -31,8 +32,8 @@ add_subgroups <- function(x, result, column = "Subgroup") {
     x
 }
 
-# Words, because maftools draws numbers on a continuous scale. Component 0 is for samples that were set aside.
-subgroup_labels <- function(components) ifelse(components > 0, paste0("Subgroup_", components), NA_character_)
+# Words, because maftools draws numbers on a continuous scale.
+subgroup_labels <- function(components) paste0("Subgroup_", components)
 
 matched <- function(wanted, among, unit) {
     rows <- match(as.character(wanted), among)

@@ -90,7 +90,8 @@ weights_by_sample <- function(samples) {
     )
     if (named) graphics::axis(1, seq_along(labels), labels, las = 2, cex.axis = 0.7)
     if (nlevels(conditions) > 1) {
-        graphics::legend("top", shorten(levels(conditions), 20), fill = ink[1:2], horiz = TRUE, bty = "n", cex = 0.8)
+        key <- category_colours(shorten(levels(conditions), 20))
+        graphics::legend("top", names(key), fill = key, horiz = TRUE, bty = "n", cex = 0.8)
     }
 }
 

@@ -61,7 +61,7 @@ plot_observed_expected <- function(fit, shown) {
         xlab = "Mutated samples expected of a passenger", ylab = "Mutated samples"
     )
     ticks <- c(0, outer(c(1, 2, 5), 10^(0:4)))
-    for (side in 1:2) graphics::axis(side, log1p(ticks), format(ticks, trim = TRUE))
+    for (side in c(1, 2)) graphics::axis(side, log1p(ticks), format(ticks, trim = TRUE))
     graphics::abline(0, 1, lty = 2, col = ink[["black"]])
     scatter_genes(x, y, genes, shown)
     add_title("Observed against expected", paste0(finding(fit), if (any(genes$significant)) ", in colour"))

@@ -17,8 +17,8 @@ class_colours <- function() {
 class_group <- function(classes) ifelse(classes %in% names(class_groups), class_groups[classes], "Other")
 
 plot_oncoplot <- function(fit, shown, clinical, use_maftools, ...) {
-    samples <- fit$samples[fit$samples$component > 0, ]
-    rows <- fit$mutations[fit$mutations$gene %in% shown$gene & fit$mutations$sample %in% samples$sample, ]
+    samples <- fit$samples
+    rows <- fit$mutations[fit$mutations$gene %in% shown$gene, ]
     genes <- intersect(shown$gene, rows$gene)
     if (length(genes) == 0) stop_input("None of the best genes has a mutation to show.")
     tracks <- lapply(structure(as.character(clinical), names = clinical), clinical_column, result = fit, samples$sample)

@@ -90,14 +90,9 @@ start_job <- function(folder) {
 # R puts the system's folders first in LD_LIBRARY_PATH. A Python of pyenv's then loads the system's libpython in
 # place of its own, and loses modules such as ssl. Those folders are searched last in any case.
 with_own_libraries <- function(code) {
-    before <- Sys.getenv("LD_LIBRARY_PATH")
-    if (nzchar(before)) {
-        on.exit(Sys.setenv(LD_LIBRARY_PATH = before))
-        folders <- strsplit(before, ":", fixed = TRUE)[[1]]
-        is_system <- grepl("^(/usr)?/lib(64)?(/[^/]+-linux-[^/]+)?/?$", folders)
-        Sys.setenv(LD_LIBRARY_PATH = paste(folders[!is_system], collapse = ":"))
-    }
-    code
+    folders <- strsplit(Sys.getenv("LD_LIBRARY_PATH"), ":", fixed = TRUE)[[1]]
+    is_system <- grepl("^(/usr)?/lib(64)?(/[^/]+-linux-[^/]+)?/?$", folders)
+    withr::with_envvar(c(LD_LIBRARY_PATH = paste(folders[!is_system], collapse = ":")), code)
 }
 
 start_thread <- function(folder) {

@@ -74,7 +74,7 @@ print.genesift_summary <- function(x, ...) {
 }
 
 subgroup_table <- function(fit) {
-    components <- sort(setdiff(fit$samples$component, 0))
+    components <- sort(unique(fit$samples$component))
     drivers <- fit$genes[fit$genes$significant, ]
     genes <- lapply(components, function(each) drivers$gene[drivers$component %in% each])
     data.frame(

@@ -35,9 +35,10 @@ A copy of \code{x}. Samples and genes that the result does not list get \code{NA
 \code{top = "all"}. Each probe of a gene gets that gene's values.
 }
 \description{
-\code{add_subgroups()} adds mCGfinder's subgroups to a \code{MAF}'s clinical data, for \code{clinicalFeatures} in
-\code{maftools::oncoplot()} and \code{clinicalFeature} in \code{maftools::mafSurvGroup()}, or to a data frame with the column
-\code{Tumor_Sample_Barcode}. \code{add_scores()} adds a result's gene columns to \code{fData()} or \code{rowData()}.
+\code{add_subgroups()} adds mCGfinder's subgroups to a \code{MAF}'s clinical data, where \code{maftools::oncoplot()} finds them
+as a track and \code{maftools::getClinicalData()} gives them for \code{maftools::mafSurvival()}, or to a data frame
+with the column \code{Tumor_Sample_Barcode}. \code{add_scores()} adds a result's gene columns to \code{fData()} or
+\code{rowData()}.
 }
 \examples{
 fit <- read_result(system.file("extdata", "mcgfinder-v1.rds", package = "genesift"))

@@ -28,12 +28,8 @@ test_that("errors are R conditions that name the argument", {
 test_that("the account arrives as messages, and warnings as warnings", {
     said <- capture_messages(suppressWarnings(mcgfinder(cohort()$mutations)))
     expect_match(paste(said, collapse = ""), "120 samples")
-    events <- c("warning\tfirst\vsecond", "done\t")
-    job <- list(next_event = function() {
-        on.exit(events <<- events[-1])
-        events[1]
-    })
-    expect_warning(follow(job), "first\nsecond", class = "genesift_warning")
+    mostly_absent <- c(known, paste0("other", 1:200))
+    expect_warning(suppressMessages(coca(planted(), mostly_absent)), "15 of the 215", class = "genesift_warning")
 })
 
 test_that("a handler that leaves a call stops the engine, and leaves no data behind", {
@@ -82,6 +78,14 @@ test_that("a process of its own, and a fork, give the same result", {
     skip_on_os("windows")
     forked <- parallel::mccollect(parallel::mcparallel(ranked(planted(), known)))
     expect_identical(forked[[1]], expected)
+})
+
+test_that("another genesift in the session's Python is left alone", {
+    said <- run_r(quote({
+        reticulate::py_run_string("import sys, types; sys.modules['genesift'] = types.ModuleType('genesift')")
+        cat("<", engine_status()$engine_version, ">")
+    }), c(RETICULATE_PYTHON = engine_status()$python))
+    expect_match(said, paste("<", utils::packageVersion("genesift"), ">"), fixed = TRUE)
 })
 
 test_that("a Python without the packages shows its real error", {
