@@ -35,7 +35,7 @@ def panel():
 @pytest.fixture(scope="module")
 def on_panel(panel):
     """150 samples that were sequenced for the panel only."""
-    rows = pd.concat([passengers(150, 250), planted(DRIVER, names(50))], ignore_index=True)
+    rows = pd.concat([passengers(150, 250), planted(DRIVER, names(100))], ignore_index=True)
     return rows[rows[GENE].isin(panel)].assign(**{SAMPLE: "P" + rows[SAMPLE]})
 
 

@@ -10,7 +10,7 @@ from .events import incidence
 
 # Panels hold a small share of the exome, and their samples have few mutations.
 LARGEST_PANEL_SHARE = 0.15
-PANEL_BURDENS = (10, 30, 100, 300)
+PANEL_BURDENS = (300, 100, 30, 10, 3)
 FEWEST_PANEL_SAMPLES = 10
 FEWEST_PANEL_GENES = 25
 LEAST_SHARE_ON_PANEL = 0.7
@@ -60,26 +60,27 @@ def is_partial(counts: np.ndarray, rates: np.ndarray) -> bool:
 
 
 def panel_samples(mutated: sparse.csr_array, rates: np.ndarray) -> np.ndarray:
-    """Rows of a samples × genes matrix that keep to a few genes, as panel samples among exomes do.
-
-    Samples whose genes the others seldom have are peeled off until none is left, or a core that shares its genes.
-    """
+    """Rows of a samples × genes matrix that keep to a few genes, as panel samples among exomes do."""
     burden = mutated.sum(axis=1)
-    found = np.array([], int)
     for most in PANEL_BURDENS:
-        core = np.flatnonzero((burden > 1) & (burden <= most))
-        while len(core) >= FEWEST_PANEL_SAMPLES:
-            rows = mutated[core]
-            is_shared = rows.sum(axis=0) > 1
-            stays = rows @ is_shared >= LEAST_SHARE_ON_PANEL * burden[core]
-            if stays.all():
-                is_small = rates[is_shared].sum() < LARGEST_PANEL_SHARE * rates.sum()
-                elsewhere = mutated @ ~is_shared
-                # Where exomes have few passengers, some have nothing but drivers by chance.
-                stands_out = (elsewhere >= EXOME_BURDEN).sum() > ((elsewhere > 2) & (elsewhere < EXOME_BURDEN)).sum()
-                is_panel = is_shared.sum() >= FEWEST_PANEL_GENES and is_partial(rows.sum(axis=0), rates)
-                if is_small and stands_out and is_panel:
-                    found = core
-                break
-            core = core[stays]
-    return found
+        core, genes = _core(mutated, np.flatnonzero((burden > 0) & (burden <= most)))
+        if genes.sum() < FEWEST_PANEL_GENES or rates[genes].sum() > LARGEST_PANEL_SHARE * rates.sum():
+            continue
+        # Where exomes have few passengers, some have nothing but drivers, or share their genes, by chance.
+        elsewhere = mutated @ ~genes
+        stands_out = (elsewhere >= EXOME_BURDEN).sum() > ((elsewhere > 2) & (elsewhere < EXOME_BURDEN)).sum()
+        if stands_out and is_partial((burden <= np.median(burden[core])) @ mutated, rates):
+            return core
+    return np.array([], int)
+
+
+def _core(mutated: sparse.csr_array, samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Peel off the samples whose genes the others seldom have. Returns those left, and the genes that they share."""
+    while len(samples) >= FEWEST_PANEL_SAMPLES:
+        rows = mutated[samples]
+        is_shared = rows.sum(axis=0) > 1
+        stays = rows @ is_shared >= LEAST_SHARE_ON_PANEL * rows.sum(axis=1)
+        if stays.all():
+            return samples, is_shared
+        samples = samples[stays]
+    return samples[:0], np.zeros(mutated.shape[1], bool)

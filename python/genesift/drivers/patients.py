@@ -46,7 +46,8 @@ def _relatives(carried: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
     shared = carried[first].multiply(carried[second]).sum(axis=1)
     # The pair's own two entries say nothing of how common a column is. Half an entry stands in for them.
     commonness = carried @ (frequency[recurrent] - 1.5)
-    expected = size[second] * commonness[first] / size.sum()
+    # A quiet tumour has drivers as often as an average one.
+    expected = np.maximum(size[second], size.mean()) * commonness[first] / size.sum()
     surprise = shared * np.log(shared / expected) - shared + expected
     related = (surprise > 2 * np.log(len(size)) + 1) & (shared >= LEAST_EXCESS * expected)
     related &= shared >= LEAST_COSINE * np.sqrt(size[first] * size[second])
