@@ -276,6 +276,12 @@ def test_a_column_of_cohorts_goes_to_obs():
         read_mutations(frame, MutationOptions(), ["study"])
 
 
+def test_a_removed_gene_keeps_its_mutations_for_the_background(clean):
+    part = read_maf(clean[:, ["KRAS", "PTEN"]], panels=["KRAS", "TP53"])
+    assert entries(part) == {("NA", "KRAS"): 1}
+    assert list(part.uns["mutations"]["gene"]) == ["TP53", "TP53", "KRAS"]
+
+
 def test_the_result_survives_h5ad_and_subsetting(clean, tmp_path):
     with anndata.settings.override(allow_write_nullable_strings=True):
         clean.copy().write_h5ad(tmp_path / "a.h5ad")

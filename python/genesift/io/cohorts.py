@@ -93,12 +93,11 @@ def _declare_panels(adata: AnnData, assigned: dict[str, str], panels: dict[str, 
     of_sample = pd.Categorical(["" if assigned.get(name, "NA") == "NA" else assigned[name] for name in adata.obs_names])
     adata.obs["panel"] = of_sample
     adata.uns["panels"] = panel_table(panels, set(of_sample.categories) - {""})
-    covers = np.array(
-        [
-            match(adata.var_names, panels[name]) >= 0 if name else np.ones(adata.n_vars, bool)
-            for name in of_sample.categories
-        ]
-    )
+    rows = adata.uns.get("mutations")
+    # The stored mutations may name genes that the user has since removed.
+    genes = adata.var_names if rows is None else adata.var_names.append(pd.Index(list(rows["gene"].unique()))).unique()
+    everything = np.ones(len(genes), bool)
+    covers = np.array([match(genes, panels[name]) >= 0 if name else everything for name in of_sample.categories])
     n_entries = adata.X.nnz
     for matrix in (adata.X, *([adata.layers["silent"]] if "silent" in adata.layers else [])):
         matrix.data *= covers[np.repeat(of_sample.codes, np.diff(matrix.indptr)), matrix.indices]
@@ -108,12 +107,12 @@ def _declare_panels(adata: AnnData, assigned: dict[str, str], panels: dict[str, 
             f"No mutation lies within its sample's panel. The panels have {examples(adata.uns['panels']['gene'])}; the "
             f"mutations have {examples(adata.var_names)}. Check `panels`."
         )
-    if (rows := adata.uns.get("mutations")) is None:
+    if rows is None:
         account.read("mutations", "entries", n_entries)
         account.leave_out("mutations", "entries", "outside the sample's panel", n_entries - adata.X.nnz)
         return
-    samples, genes = adata.obs_names.get_indexer(rows["sample"]), adata.var_names.get_indexer(rows["gene"])
-    _drop_rows(adata, ~covers[of_sample.codes[samples], genes], "outside the sample's panel", account, "gene")
+    covered = covers[of_sample.codes[adata.obs_names.get_indexer(rows["sample"])], genes.get_indexer(rows["gene"])]
+    _drop_rows(adata, ~covered, "outside the sample's panel", account, "gene")
 
 
 def _drop_rows(adata: AnnData, drop: np.ndarray, reason: str, account: Account, named_by: str = "sample") -> None:

@@ -17,6 +17,7 @@ DATE = "gene name turned into a date"
 SUMMARY = "a total, not a gene"
 SEVERAL = "names several genes"
 
+_SAMPLED_NAMES = 400
 _NO_NAME = ["", ".", "-", "--", "---", "?", "N/A", "NaN", "None", "NULL", "Unknown", "UNKNOWN", "unknown"]
 _MONTH = r"(jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sept?|o[ck]t|nov|de[cz])\.?"
 _DATE = (
@@ -90,8 +91,9 @@ def gene_share(names: pl.Series) -> float:
     names = names.drop_nulls()
     if not len(names) or is_numbering(names):
         return 0.0
-    names = names.sort().gather_every(len(names) // 2000 + 1)
-    known = is_human_gene(names) | is_human_gene(names.str.to_uppercase()) | names.str.contains(_GENE_LIKE).to_numpy()
+    names = names.sort().gather_every(len(names) // _SAMPLED_NAMES + 1)
+    as_written, in_capitals = np.split(is_human_gene(pl.concat([names, names.str.to_uppercase()])), 2)
+    known = as_written | in_capitals | names.str.contains(_GENE_LIKE).to_numpy()
     # Any number may be an Entrez id by chance.
     weight = np.where(names.str.contains(r"^\d+$").to_numpy(), 0.5, 1.0)
     return float(np.mean(weight * (known & ~names.str.contains(_SAMPLE_LIKE).to_numpy())))
@@ -103,7 +105,8 @@ def genes_are_second(first: pl.Series, second: pl.Series) -> bool:
     def evidence(names: pl.Series) -> float:
         return gene_share(names) - int(names.str.contains(_SAMPLE_LIKE).sum()) / max(len(names), 1)
 
-    return evidence(second) > evidence(first) + 0.25
+    needed = evidence(first) + 0.25
+    return needed < 1 and evidence(second) > needed
 
 
 def check_samples(samples: pl.Series, name: str) -> None:

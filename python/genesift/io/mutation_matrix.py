@@ -26,7 +26,7 @@ def from_grid(grid: Grid, options: MutationOptions, account: Account) -> AnnData
 
 
 def from_anndata(adata: AnnData, options: MutationOptions, account: Account) -> AnnData:
-    """A checked copy. What `read_maf` stored is kept, for the samples and genes that are still there."""
+    """A checked copy. Stored mutations go with a removed sample, but not with a gene: the background needs them."""
     if adata.X is None:
         raise InputError("The AnnData has no X. Put the mutations there, as samples × genes.")
     samples, genes = clean(as_text(adata.obs_names)), clean(as_text(adata.var_names))
@@ -46,9 +46,7 @@ def from_anndata(adata: AnnData, options: MutationOptions, account: Account) -> 
         account.read("mutations", unit, max(change, 0))
         account.leave_out("mutations", unit, "removed after reading", max(-change, 0))
     if (rows := result.uns.get("mutations")) is not None:
-        rows = result.uns["mutations"] = rows[
-            rows["sample"].isin(result.obs_names) & rows["gene"].isin(result.var_names)
-        ]
+        rows = result.uns["mutations"] = rows[rows["sample"].isin(result.obs_names)]
         gone = max(account.used("mutations", "rows") - len(rows), 0)
         account.leave_out("mutations", "rows", "removed after reading", gone)
     return result
