@@ -8,7 +8,7 @@ import genesift as gs
 
 from .common import deliver, output_flags
 
-SIMULATED = "This cohort is simulated. Its drivers were planted in genes picked at random, and are not cancer genes."
+SIMULATED = "This cohort is simulated. Its drivers were planted in genes picked at random: they mean nothing."
 
 
 @click.command()

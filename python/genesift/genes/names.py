@@ -15,11 +15,11 @@ def annotation() -> pl.DataFrame:
 
 def current_symbols(names: Iterable[str]) -> list[str]:
     """Today's symbol for each name. An unknown or ambiguous name stays, less any Ensembl version."""
-    return _current(_as_series(names)).to_list()
+    return _current(_as_series(names), _spellings()).to_list()
 
 
 def is_human_gene(names: Iterable[str]) -> np.ndarray:
-    return _symbols(_as_series(names)).is_not_null().to_numpy(writable=True)
+    return _look_up(_unversioned(_as_series(names)), _spellings(), "symbol").is_not_null().to_numpy(writable=True)
 
 
 def match(query: Iterable[str], target: Iterable[str], exact: bool = False) -> np.ndarray:
@@ -28,12 +28,13 @@ def match(query: Iterable[str], target: Iterable[str], exact: bool = False) -> n
     offered = pl.DataFrame({"name": _as_series(target)}).with_row_index("position")
     positions = _look_up(wanted, offered, "position")
     if not exact and positions.has_nulls():
+        symbols = _current(wanted, _spellings())
+        relevant = _spellings().filter(pl.col("symbol").is_in(symbols.filter(positions.is_null()).implode()))
+        offered = offered.with_columns(symbol=_current(offered["name"], relevant))
+        offered = offered.filter(pl.col("symbol").is_in(symbols.implode()))
         # Where several spellings of a gene are on offer, the choice must not depend on their order.
-        offered = offered.with_columns(symbol=_current(offered["name"]))
         offered = offered.sort(pl.col("name") != pl.col("symbol"), "name", "position")
-        positions = positions.fill_null(
-            _look_up(_current(wanted), offered.select("position", name="symbol"), "position")
-        )
+        positions = positions.fill_null(_look_up(symbols, offered.select("position", name="symbol"), "position"))
     return positions.cast(pl.Int64).fill_null(-1).to_numpy(writable=True)
 
 
@@ -61,7 +62,7 @@ def _as_series(names: Iterable[str]) -> pl.Series:
 def _look_up(names: pl.Series, table: pl.DataFrame, column: str) -> pl.Series:
     """`column` of the first row of `table` that has each name."""
     keys = names.to_frame("name")
-    found = table.join(keys, on="name", how="semi", maintain_order="left").unique("name", keep="first")
+    found = table.filter(pl.col("name").is_in(names.implode())).unique("name", keep="first")
     return keys.join(found, on="name", how="left", maintain_order="left")[column]
 
 
@@ -69,9 +70,6 @@ def _unversioned(names: pl.Series) -> pl.Series:
     return names.str.replace(r"^(ENS[A-Z]*G\d+)\.\d+$", "$1")
 
 
-def _symbols(names: pl.Series) -> pl.Series:
-    return _look_up(_unversioned(names), _spellings(), "symbol")
-
-
-def _current(names: pl.Series) -> pl.Series:
-    return _symbols(names).fill_null(_unversioned(names))
+def _current(names: pl.Series, spellings: pl.DataFrame) -> pl.Series:
+    names = _unversioned(names)
+    return _look_up(names, spellings, "symbol").fill_null(names)
