@@ -223,6 +223,16 @@ def test_the_fewest_genes_run(preset, n_samples):
     assert result.sets[["auc", "pvalue"]].stack().between(0, 1).all()
 
 
+def test_human_sets_on_mouse_data_are_refused_though_a_few_symbols_match(shared_data):
+    with pytest.raises(gs.InputError, match=r"9 of the 4,384 known genes.*letter case"):
+        gs.coca(shared_data / "expression/deng_mouse_embryo.tsv.gz", shared_data / "genesets/hallmark_v7.0.gmt")
+
+
+def test_a_low_overlap_is_shown():
+    with pytest.warns(gs.GenesiftWarning, match=r"20 of the 5,020 known genes.*other0.*g0000"):
+        gs.coca(planted(), module() + [f"other{i}" for i in range(5000)])
+
+
 def test_go_sets_by_name_and_id():
     (name, genes), *_ = gs.go_sets("Muscle Contraction").items()
     assert name == "muscle contraction (GO:0006936)"

@@ -88,7 +88,10 @@ class DefaultPreset:
                 ridge_filter(profiles.rows(scaled), spaces[scaled], known, signed=signed, scaled=scaled)
                 for profiles, spaces in zip(self._conditions, self._spaces, strict=True)
             ]
-            fits.append(SetFit(self._names[best[i]], aucs[i], filters, signed, scores.get(i)))
+            name = self._names[best[i]]
+            if i in scores and not signed:
+                name += f"; participation {linear.name}"
+            fits.append(SetFit(name, aucs[i], filters, signed, scores.get(i)))
         return fits
 
     def _cross_validate(self, sets: np.ndarray, is_member: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -78,7 +78,8 @@ def ridge_filter(profiles: np.ndarray, space: Whitened, known: np.ndarray, *, si
     signs = np.ones(count, np.float32)
     if not signed:
         signs = aligned_signs(space.genes[known], signs[None])[0]
-        signs *= 1 if signs.sum() >= 0 else -1
+        loadings = space.genes[known] @ (signs @ space.genes[known])
+        signs *= 1 if loadings.sum() >= 0 else -1
     each = signs[:, None] * space.genes[known] @ space.axes.T
     weights = each.mean(axis=0)
     found = Filter(weights, (each - weights) / (count * (count - 1)) ** 0.5, signs @ profiles[known] / count, scaled)

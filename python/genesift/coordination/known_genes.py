@@ -12,7 +12,9 @@ from ..errors import GenesiftWarning, InputError, examples
 from ..genes.names import match
 
 LEAST_BACKGROUND = 10
+# Of the known genes, in data of a whole genome. Data with fewer genes is held to less.
 LOW_OVERLAP = 0.2
+GENOME = 15_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,9 +57,16 @@ def find_known(
             f"No gene set can be ranked. The best covered, {best['gene_set']}, has {best['n_found']:,} usable genes "
             f"of {best['n_known']:,}: {best['skipped']}. {_overlap(names, absent, unusable, all_genes)}"
         )
-    if absent.mean() > 1 - LOW_OVERLAP:
+    if 1 - absent.mean() < LOW_OVERLAP * min(1, len(all_genes) / GENOME):
+        # A few symbols, such as C3, are the same in mouse and human. A ranking from those alone would mislead.
+        if _differ_in_case(names, absent, all_genes):
+            raise InputError(_overlap(names, absent, unusable, all_genes))
         warnings.warn(_overlap(names, absent, unusable, all_genes), GenesiftWarning, stacklevel=3)
     return KnownGenes(table, [each for each, reason in zip(found, skipped, strict=True) if not reason])
+
+
+def _differ_in_case(names: np.ndarray, absent: np.ndarray, genes: np.ndarray) -> bool:
+    return len({name.upper() for name in names[absent]} & {gene.upper() for gene in genes}) > np.sum(~absent)
 
 
 def _overlap(names: np.ndarray, absent: np.ndarray, unusable: np.ndarray, genes: np.ndarray) -> str:
@@ -67,7 +76,7 @@ def _overlap(names: np.ndarray, absent: np.ndarray, unusable: np.ndarray, genes:
     if not absent.any():
         return text + f"They are {examples(names)}; the data has {examples(genes)}. Check the sets, and `min_genes`."
     text += f"The sets name {examples(names[absent])}; the data has {examples(genes)}. "
-    if len({name.upper() for name in names[absent]} & {gene.upper() for gene in genes}) > n_shared:
+    if _differ_in_case(names, absent, genes):
         return text + "Many differ only in letter case, as mouse and human symbols do: use sets of the data's species."
     return (
         text
