@@ -1,12 +1,16 @@
 """The default preset: regularised filters, of which cross-validation on the known genes picks one for each set."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
+from typing import Any
 
 import numpy as np
 
+from ..progress import track
 from .filters import Whitened, aligned_signs, ridge_filter, whiten
 from .kernel import KernelSpace, describe_genes
-from .parallel import by_size, exact_products, on_grid
+from .parallel import by_size, exact_products, in_threads, on_grid
 from .profiles import Profiles
 from .ranking import SetFit
 from .validation import Folds, compare
@@ -52,14 +56,21 @@ class DefaultPreset:
         n_jobs: int,
     ) -> None:
         self._conditions = conditions
-        self._pooled = _spaces(pooled)
-        self._spaces = [self._pooled] if len(conditions) == 1 else [_spaces(each) for each in conditions]
+        data_sets = [pooled] if len(conditions) == 1 else [pooled, *conditions]
+        jobs: list[Callable[[], Any]] = [
+            partial(_space, each, scaled) for each in data_sets for scaled in (True, False)
+        ]
+        if len(conditions) == 1:
+            jobs.append(partial(describe_genes, pooled, RIDGE))
+        made = list(track(in_threads(lambda job: job(), jobs, n_jobs), "Preparing filters", len(jobs)))
+        spaces = [{True: made[2 * i], False: made[2 * i + 1]} for i in range(len(data_sets))]
+        self._pooled, self._spaces = spaces[0], spaces[-len(conditions) :]
         self._reference = _spread_over(pooled.level)
         self._names = [model.name for model in LINEAR]
         self._kernel = None
         if len(conditions) == 1:
             needed = np.unique(np.concatenate([self._reference, *sets]))
-            self._kernel = KernelSpace(describe_genes(pooled, RIDGE), order, needed, n_jobs)
+            self._kernel = KernelSpace(made[-1], order, needed, n_jobs)
             self._precisions = np.stack([self._kernel.precision(ridge) for ridge in KERNEL_RIDGES.values()])
             self._weighted_reference = on_grid(
                 np.vstack(self._kernel.features(self._reference) * self._precisions[:, None])
@@ -117,13 +128,11 @@ class DefaultPreset:
         return compare(own, background, folds, self._handicaps)
 
 
-def _spaces(profiles: Profiles) -> dict[bool, Whitened]:
-    """Scaled filters keep every axis, since a small set's own direction is seldom a leading one."""
-    share = min(1, profiles.coordinates.shape[1] / FULL_RIDGE_SAMPLES) ** 2
-    return {
-        True: whiten(profiles.unit, RIDGE, most_axes=None),
-        False: whiten(profiles.coordinates, RIDGE * share),
-    }
+def _space(profiles: Profiles, scaled: bool) -> Whitened:
+    if scaled:
+        # Every axis is kept, since a small set's own direction is seldom a leading one.
+        return whiten(profiles.unit, RIDGE, most_axes=None)
+    return whiten(profiles.coordinates, RIDGE * min(1, profiles.coordinates.shape[1] / FULL_RIDGE_SAMPLES) ** 2)
 
 
 def _spread_over(levels: np.ndarray) -> np.ndarray:
