@@ -42,6 +42,7 @@ def graph():
         (text([[a, "pp", b] for a, b in PAIRS]), PLAIN),
         (text([["a", "b", "pubmed"], *TRIPLES]), PLAIN),
         (text(TRIPLES), WEIGHTED),
+        (text([["Genes", "", "Scores"], ["a", "b", "weight"], *TRIPLES]), WEIGHTED),
         (text([["weight", "v", "u"], *(row[::-1] for row in TRIPLES)], ";").replace(".", ","), WEIGHTED),
         (nx.to_pandas_adjacency(graph()).to_csv(), WEIGHTED),
     ],

@@ -79,6 +79,8 @@ def _header_row(rows: list[list[str]], first: int, is_header: IsHeader | None) -
     least = max(0.8 * (usual - 1), min(usual, 2))
     full = (at for at in range(first, len(rows)) if _n_filled(rows[at]) >= least and not rows[at][0].endswith(":"))
     start = next(full, first)
+    if _names_groups(*rows[start : start + 3]):
+        start += 1
     commented_header = first and _extent(rows[0]) == _extent(rows[start]) > 2 and not _has_numbers(rows[0])
     return 0 if commented_header and _has_numbers(rows[start]) else start
 
@@ -92,13 +94,19 @@ def _fitted(header: list[str], rows: list[list[str]]) -> list[str]:
     return header + [""] * (width - len(header))
 
 
+def _names_groups(row: list[str], below: Sequence[str] = (), values: Sequence[str] = ()) -> bool:
+    """Whether a row with gaps lies above a fuller row of words, which lies above numbers."""
+    is_fuller = "" in row[1 : _extent(row)] and all(below[1:]) and len(below) >= _extent(row)
+    return is_fuller and not any(map(is_number, below)) and any(map(is_number, values))
+
+
 def _extent(row: list[str]) -> int:
     return next((position + 1 for position in reversed(range(len(row))) if row[position]), 0)
 
 
 def _n_filled(row: list[str]) -> int:
-    """A header's corner is often blank."""
-    return len(row) - row[1:].count("")
+    """A blank corner counts if all beside it is filled, which a row of group names is not."""
+    return len(row) if all(row[1:]) else len(row) - row.count("")
 
 
 def _has_numbers(row: list[str]) -> bool:
