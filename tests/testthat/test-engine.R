@@ -28,8 +28,9 @@ test_that("errors are R conditions that name the argument", {
 test_that("the account arrives as messages, and warnings as warnings", {
     said <- capture_messages(suppressWarnings(mcgfinder(cohort()$mutations)))
     expect_match(paste(said, collapse = ""), "120 samples")
-    mostly_absent <- c(known, paste0("other", 1:200))
-    expect_warning(suppressMessages(coca(planted(), mostly_absent)), "15 of the 215", class = "genesift_warning")
+    rows <- cohort()$mutations
+    rows$study <- ifelse(rows$Tumor_Sample_Barcode == rows$Tumor_Sample_Barcode[1], "tiny", "main")
+    expect_warning(suppressMessages(mcgfinder_cohorts(rows, by = "study")), "tiny", class = "genesift_warning")
 })
 
 test_that("a handler that leaves a call stops the engine, and leaves no data behind", {
