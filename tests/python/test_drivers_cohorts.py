@@ -154,10 +154,11 @@ def test_panels_among_exomes_must_be_declared(cohort, on_panel, panel):
     with pytest.raises(gs.InputError, match=r"samples \(PS0.*`sample_panels`"):
         run(cohort, on_panel)
     assigned = dict.fromkeys(on_panel[SAMPLE], "ours") | dict.fromkeys(cohort[SAMPLE], "WES")
-    result = run(cohort, on_panel, panels={"ours": panel}, sample_panels=assigned)
-    assert called(result) == {DRIVER}
-    on = result.genes["gene"].isin(panel) & (result.genes["gene"] != DRIVER)
-    assert result.genes["expected"][on].sum() == pytest.approx(result.genes["n_mutated"][on].sum(), rel=0.15)
+    for rows in (on_panel, on_panel.query("Variant_Classification != 'Silent'")):
+        result = run(cohort, rows, panels={"ours": panel}, sample_panels=assigned)
+        assert called(result) == {DRIVER}
+        on = result.genes["gene"].isin(panel) & (result.genes["gene"] != DRIVER)
+        assert result.genes["expected"][on].sum() == pytest.approx(result.genes["n_mutated"][on].sum(), rel=0.1)
 
 
 def test_exomes_with_few_passengers_are_no_panel():

@@ -145,7 +145,13 @@ def _burdens(cohort: Cohort, background: Background) -> tuple[np.ndarray, np.nda
     kind = (np.arange(len(CLASSES)) == FRAMESHIFT).astype(int)
     ratio = np.maximum.accumulate(ratios)[kind]
     stratum = np.round(np.log2(ratio / BURDEN_RATIOS[0])).clip(0, N_STRATA - 1).astype(int)
-    return np.array(exposures)[kind], stratum
+    # Panels often come without their silent mutations, so each has its own share of them.
+    is_point = events.effect != FRAMESHIFT
+    panel, n_panels = coverage.panel[events.carrier[is_point]], len(coverage.covers)
+    n_silent = np.bincount(panel, events.effect[is_point] == SILENT, n_panels)
+    silent = _ratio(n_silent, np.bincount(panel, minlength=n_panels))[coverage.panel]
+    points, frameshifts = exposures
+    return np.array([points * silent, points * (1 - silent), points * (1 - silent), frameshifts]), stratum
 
 
 def _scaled(rates: np.ndarray, reach: np.ndarray, observed: np.ndarray, genes: np.ndarray) -> np.ndarray:
