@@ -208,9 +208,10 @@ def _posterior(
                 residuals = (log_rates - prior)[covered]
                 covariance = residuals.T @ residuals / len(residuals) + spread[covered].mean(axis=0)
     # The normal prior pulls too hard on the few genes whose silent mutations are far above it in many cohorts.
+    # They are lifted, and their rate is in doubt by as much.
     plausible = (silent - SILENT_MARGIN * np.sqrt(silent)) / silent_exposure
-    log_rates += np.log(np.maximum(plausible / np.exp(log_rates[:, SILENT]), 1))[:, None]
-    return log_rates, np.einsum("gii->gi", spread).copy()
+    lift = np.log(np.maximum(plausible / np.exp(log_rates[:, SILENT]), 1))[:, None]
+    return log_rates + lift, np.einsum("gii->gi", spread) + lift**2
 
 
 def _reach(counts: np.ndarray, rates: np.ndarray, design: np.ndarray, genes: np.ndarray) -> np.ndarray:
