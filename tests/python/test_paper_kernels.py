@@ -42,12 +42,14 @@ def ours_and_entries(matrix, adjacency, strength):
     return permutation_pvalues(sparse.csr_array(matrix), smoother, entries.sum(axis=0)), entries
 
 
-@pytest.mark.parametrize("strength", [0, 0.1, 10, 1e5])
+@pytest.mark.parametrize("strength", [0, 0.1, 10, 1e5, 1e9])
 @pytest.mark.parametrize("weight", [1, 12.5, 300])
 def test_solver_matches_a_dense_solve(strength, weight):
     matrix, adjacency = random_case(0, 3, 60)
     solved = Smoother(sparse.csr_array(adjacency), strength).solve(weight, matrix.T)
-    np.testing.assert_allclose(solved, dense_inverse(adjacency, weight, strength) @ matrix.T, rtol=1e-9, atol=1e-14)
+    # Neither solve can beat the condition number, which is about λ / weight.
+    tolerance = max(1e-10, 1e-14 * strength / weight)
+    np.testing.assert_allclose(solved, dense_inverse(adjacency, weight, strength) @ matrix.T, tolerance, atol=1e-14)
 
 
 @pytest.mark.parametrize("values", VALUES)

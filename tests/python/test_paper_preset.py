@@ -72,7 +72,7 @@ def test_with_panels_only_genes_sequenced_everywhere_are_tested(matrix):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"smoothing": -1}, "`smoothing` must be a number of at least 0"),
+        ({"smoothing": -1}, "`smoothing` must be a number from 0 to"),
         ({"max_components": 1.5}, "whole number"),
         ({"preset": "best"}, "one of default, paper"),
         ({"smothing": 1}, "Did you mean `smoothing`"),

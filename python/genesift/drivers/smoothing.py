@@ -1,7 +1,5 @@
 """Smoothing of gene scores over the network: solving (c I + λL) g = b."""
 
-import math
-
 import numpy as np
 from scipy import sparse
 
@@ -23,20 +21,24 @@ class Smoother:
         return self.strength / (weight + self.strength)
 
     def solve(self, weight: float, values: np.ndarray, precision: float = PRECISION) -> np.ndarray:
-        """(weight I + λL)⁻¹ values, for a vector or for each column of a matrix.
+        """(weight I + λL)⁻¹ values, for a non-negative vector or for each column of such a matrix.
 
-        Chebyshev iteration: the spectrum of I − rW is known to lie in [1 − r, 1 + r], so the number of sparse
-        products is fixed beforehand. It is about five for the paper's λ, and grows with √λ.
+        Conjugate gradients on I − rW: about five sparse products for the paper's λ, and at most a few hundred.
         """
-        r = self.damping(weight)
-        current, previous, omega = values, np.zeros_like(values), 2.0
-        contraction = r / (1 + math.sqrt(1 - r * r))
-        for _ in range(math.ceil(math.log(precision / 2) / math.log(contraction)) - 1 if r else 0):
-            omega = 1 / (1 - r * r * omega / 4)
-            following = self.walk @ current
-            following *= r
-            following += values
-            following *= omega
-            following += (1 - omega) * previous
-            current, previous = following, current
-        return current / (weight + self.strength)
+        r, values = self.damping(weight), values.astype(float, copy=False)
+        solution, residual, direction = np.zeros_like(values), values.copy(), values.copy()
+        size = _dots(residual, residual)
+        enough = size * (precision * (1 - r)) ** 2
+        while (is_open := size > enough).any():
+            image = direction - r * (self.walk @ direction)
+            step = size * is_open / np.where(is_open, _dots(direction, image), 1)
+            solution += step * direction
+            residual -= step * image
+            size, old_size = _dots(residual, residual), size
+            direction = residual + size * is_open / np.where(is_open, old_size, 1) * direction
+        return np.maximum(solution, 0) / (weight + self.strength)
+
+
+def _dots(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    # Not BLAS, whose order of summation depends on the number of threads.
+    return np.einsum("i...,i...->...", first, second)

@@ -73,7 +73,7 @@ def collect_draws(rows: sparse.csr_array, smoother: Smoother) -> Draws:
             spread.data *= damping / (1 - damping)
         else:
             solved = smoother.solve(n_rows, np.ascontiguousarray(spread.T.toarray()), precision=1e-9)
-            spread = sparse.csr_array(np.maximum(solved.T, 0) * smoother.strength)
+            spread = sparse.csr_array(solved.T * smoother.strength)
         row, *columns = _pool(block, spread)
         parts.append((row + start, *columns))
     row, value, spreads, count = map(np.concatenate, zip(*parts, strict=True))
