@@ -99,6 +99,14 @@ def test_counts_in_a_matrix_mean_mutated(cohort):
     assert binary.genes[["n_silent", "n_truncating", "p_hotspot"]].isna().all(axis=None)
 
 
+def test_expression_counts_are_refused():
+    counts = pd.DataFrame(
+        np.random.default_rng(0).poisson(2, (2000, 12)), builtin_background().genes[::10][:2000], names(12)
+    )
+    with pytest.raises(gs.InputError, match="not somatic mutations"):
+        gs.mcgfinder(counts)
+
+
 def test_a_maf_of_three_columns_without_silent_rows_is_enough(cohort):
     result = run(cohort.query("Variant_Classification != 'Silent'")[[GENE, SAMPLE, "Variant_Classification"]])
     assert called(result) == {DRIVER}

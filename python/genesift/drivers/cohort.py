@@ -19,6 +19,8 @@ from .patients import find_patients
 
 LEAST_KNOWN_SHARE = 0.6
 OFTEN_MUTATED_SHARE = 0.03
+# A short list of genes may well be mostly mutated.
+MANY_GENES = 1000
 
 
 @dataclass(frozen=True)
@@ -57,6 +59,7 @@ def prepare(adata: AnnData, background: Background, options: McgfinderOptions, a
     notes: list[str] = []
     samples = adata.obs_names.sort_values()
     entries = sparse.coo_array(sparse.csr_array(adata.X) > 0)
+    _check_sparse(entries)
     exact = options.gene_rates is not None and not options.matches_names
     gene_of_column = match(adata.var_names, background.genes, exact)
     _count_unknown_genes(adata, entries, gene_of_column, options, account, notes)
@@ -86,6 +89,16 @@ def prepare(adata: AnnData, background: Background, options: McgfinderOptions, a
         has_classes=has_classes,
         notes=notes,
     )
+
+
+def _check_sparse(entries: sparse.coo_array) -> None:
+    n_samples, n_genes = entries.shape
+    share = np.median(np.bincount(entries.row, minlength=n_samples)) / n_genes
+    if n_genes > MANY_GENES and share > 0.5:
+        raise InputError(
+            f"A typical sample has {share:.0%} of the {n_genes:,} genes mutated, so these are not somatic mutations. "
+            "They may be expression counts, which are COCA's input. Give a MAF, or a matrix with 0 for no mutation."
+        )
 
 
 def _count_unknown_genes(
