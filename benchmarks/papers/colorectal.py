@@ -7,7 +7,7 @@ import pandas as pd
 
 import genesift as gs
 
-from .cohorts import default_preset
+from ..left_out import default_preset
 
 SHUFFLES_PER_REPEAT = 10
 LEADING = 100
@@ -16,7 +16,7 @@ FEWEST_SAMPLES = 5
 
 def tables(data: Path, repeats: int) -> dict[str, pd.DataFrame]:
     mutations = gs.read_maf([data / "tcga-firehose/COAD.maf.gz", data / "tcga/READ.maf.gz"])
-    drivers = default_preset(mutations, data, ["COAD", "READ"])
+    drivers = default_preset(mutations, ["COAD", "READ"])
     counts = pd.read_csv(data / "expression/tcga_crc_rsem_counts.tsv.gz", sep="\t", index_col=0)
     annotation = pd.read_csv(data / "expression/tcga_crc_samples.tsv", sep="\t")
     census = data / "truth/cgc_2022_tier1.tsv"

@@ -11,7 +11,7 @@ from genesift.account import Account
 from genesift.io.networks import read_network
 from genesift.options.reading import NetworkOptions
 
-from .cohorts import default_preset
+from ..left_out import default_preset
 
 PAPERS_MATRIX = "BRCA, the paper's"
 SOURCES = {
@@ -74,7 +74,7 @@ def load(data: Path, label: str, network: dict[str, Any]) -> Cohort:
     bailey = pd.read_csv(data / "truth/bailey2018_drivers.tsv", sep="\t")
     rankings = {
         PAPER: gs.mcgfinder(mutations, preset="paper", **network),
-        DEFAULT: default_preset(mutations, data, [code]),
+        DEFAULT: default_preset(mutations, [code]),
         HEAT: gs.evaluate.heat_diffusion(mutations, **network),
         KERNEL: gs.evaluate.kernel_diffusion(mutations, **network),
         "Frequency": gs.evaluate.mutation_frequency(mutations),

@@ -1,5 +1,6 @@
 """The `genesift` command. It converts and presents; the engine is imported only once there is work for it."""
 
+import gc
 import logging
 import signal
 import sys
@@ -25,6 +26,8 @@ def genesift() -> None:
 
 
 def main() -> None:
+    # The libraries' many objects live to the end. Sweeping them, now or at exit, is a sixth of a short run.
+    gc.set_threshold(1_000_000)
     logger = logging.getLogger("genesift")
     logger.addHandler(_ToTerminal())
     logger.setLevel(logging.INFO)
@@ -43,6 +46,8 @@ def main() -> None:
         _fail(f"Error: {error}", 1)
     except MemoryError:
         _fail("Error: Out of memory. Use a larger machine, or a smaller `n_jobs`.", 1)
+    finally:
+        gc.freeze()
 
 
 class _ToTerminal(logging.Handler):

@@ -78,7 +78,7 @@ class CoordinationTest:
             sums[unsigned] = _aligned_sums(genes[:, :reach])[unsigned[:, :reach]]
         directions = np.rint(LENGTH * unit_rows(sums))
         scores = directions @ genes.mT
-        taken = (stratum[:, 1:, None] == stratum[:, None]) & np.tri(*scores.shape[1:], dtype=bool)
+        taken = (stratum[:, 1:, None] == stratum[:, None]) & np.tri(*scores.shape[1:], dtype=np.bool_)
         below = _below(scores, scores.diagonal(1, 1, 2), unsigned) * taken
         return sets[:, 1:], directions, unsigned, taken.sum(axis=2), below.sum(axis=2, dtype=np.uint16) / 2
 
