@@ -1,5 +1,6 @@
 """Progress of long steps: a bar on standard error, unless a door such as R shows it in its own way."""
 
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -29,7 +30,9 @@ def track(items: Iterable[Item], step: str, total: int) -> Iterator[Item]:
     """Yield the items, and show how far the step has come once it is slow."""
     listener = _listener.get()
     if listener is None:
-        yield from tqdm(items, desc=step, total=total, delay=QUIET_SECONDS, leave=False)
+        # A log file keeps every update, so it gets few.
+        interval = 0.1 if sys.stderr and sys.stderr.isatty() else QUIET_SECONDS
+        yield from tqdm(items, desc=step, total=total, delay=QUIET_SECONDS, mininterval=interval, leave=False)
         return
     for done, item in enumerate(items):
         listener(step, done, total)

@@ -1,5 +1,6 @@
 import dataclasses
 import errno
+import io
 import json
 import os
 from pathlib import Path
@@ -77,6 +78,20 @@ def test_a_set_name_with_a_slash_survives_h5ad(tmp_path):
     assert_same(gs.get.result(stored), gs.get.result(adata))
     weights = gs.get.result(stored).samples.set_index("sample").weight
     np.testing.assert_array_equal(stored.obsm["coca"][:, 0], weights[stored.obs_names])
+
+
+@pytest.mark.parametrize("method", ["mcgfinder", "coca"])
+def test_a_result_of_version_1_opens_whole(method, tmp_path):
+    """The stored folders stand for what users have saved: never write them again."""
+    folder = STORED / "version-1" / method
+    result = gs.read_result(folder / "result.h5ad")
+    record = json.loads((folder / "run.json").read_text())
+    assert result.run | {"files": record["files"]} == record
+    for table in folder.glob("*.tsv"):
+        found = pd.read_csv(io.BytesIO(to_tsv(result.tables()[table.stem])), sep="\t")
+        pd.testing.assert_frame_equal(found, pd.read_csv(table, sep="\t"))
+    assert all(len(table) for name, table in result.tables().items() if name != "edges")
+    assert "<figure" in gs.write_report(result, tmp_path / "report.html").read_text("utf-8")
 
 
 def test_a_newer_format_is_refused_by_name(small_maf):

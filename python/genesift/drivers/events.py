@@ -55,7 +55,8 @@ class Events:
         return len(self.gene)
 
     def __getitem__(self, rows: np.ndarray) -> Self:
-        return type(self)(*(getattr(self, field.name)[rows] for field in dataclasses.fields(self)))
+        rows = np.flatnonzero(rows) if rows.dtype == bool else rows
+        return type(self)(*(getattr(self, field.name).take(rows) for field in dataclasses.fields(self)))
 
     @property
     def amino_acid(self) -> np.ndarray:
