@@ -65,6 +65,16 @@ def test_unlabelled_copies_of_a_patient_count_once(cohort, shape):
     assert gs.mcgfinder(source, merge_patients=False, sequenced="exome").run["n_patients"] == 174
 
 
+@pytest.mark.parametrize("shape", [lambda rows: rows, as_matrix], ids=["maf", "matrix"])
+def test_copies_that_hold_most_of_the_mutations_count_once(shape):
+    hypermutator = passengers(150, 250).query(f"{SAMPLE} in {names(8)}")
+    copies = [hypermutator.assign(**{SAMPLE: f"copy{n}"}) for n in range(4)]
+    result = gs.mcgfinder(shape(pd.concat([passengers(20), *copies], ignore_index=True)))
+    assert result.run["n_patients"] == 21
+    assert len(result.genes) == len(builtin_background().genes)
+    assert not called(result)
+
+
 @pytest.mark.parametrize("labelled_by", ["barcode", "column"])
 def test_labelled_samples_of_a_patient_count_once(labelled_by):
     if labelled_by == "barcode":
@@ -167,6 +177,14 @@ def test_panels_among_exomes_must_be_declared(cohort, on_panel, panel):
         assert called(result) == {DRIVER}
         on = result.genes["gene"].isin(panel) & (result.genes["gene"] != DRIVER)
         assert result.genes["expected"][on].sum() == pytest.approx(result.genes["n_mutated"][on].sum(), rel=0.1)
+
+
+def test_a_small_panel_among_quiet_exomes_must_be_declared():
+    exomes = passengers(60, 12)
+    genes = ["TP53", "KRAS", "PTEN", "APC", "EGFR", "BRAF", "NRAS", "IDH1"]
+    on_panel = [planted(gene, names(15, 200 + 12 * at)) for at, gene in enumerate(genes)]
+    with pytest.raises(gs.InputError, match=r"samples \(S200.*`sample_panels`"):
+        run(exomes, *on_panel)
 
 
 def test_exomes_with_few_passengers_are_no_panel():

@@ -15,6 +15,8 @@ FEWEST_PANEL_SAMPLES = 10
 FEWEST_PANEL_GENES = 25
 LEAST_SHARE_ON_PANEL = 0.7
 EXOME_BURDEN = 12
+# Mutations outside a panel's shared genes: its samples have under 2, few have 3 to 5, and exomes have more.
+GAP_EDGES = (2, 3, 6)
 ALL = slice(None)
 
 
@@ -64,14 +66,27 @@ def panel_samples(mutated: sparse.csr_array, rates: np.ndarray) -> np.ndarray:
     burden = mutated.sum(axis=1)
     for most in PANEL_BURDENS:
         core, genes = _core(mutated, np.flatnonzero((burden > 0) & (burden <= most)))
-        if genes.sum() < FEWEST_PANEL_GENES or rates[genes].sum() > LARGEST_PANEL_SHARE * rates.sum():
+        if not len(core) or rates[genes].sum() > LARGEST_PANEL_SHARE * rates.sum():
+            continue
+        elsewhere = (mutated @ ~genes)[burden > 0]
+        if _has_gap(elsewhere):
+            return core
+        if genes.sum() < FEWEST_PANEL_GENES:
             continue
         # Where exomes have few passengers, some have nothing but drivers, or share their genes, by chance.
-        elsewhere = mutated @ ~genes
         stands_out = (elsewhere >= EXOME_BURDEN).sum() > ((elsewhere > 2) & (elsewhere < EXOME_BURDEN)).sum()
         if stands_out and is_partial((burden <= np.median(burden[core])) @ mutated, rates):
             return core
     return np.array([], int)
+
+
+def _has_gap(elsewhere: np.ndarray) -> bool:
+    """Whether many samples have next to no mutations outside the shared genes, many have several, and few lie between.
+
+    In quiet tumours a panel shows too few genes to be known by them, but exomes alone would leave no such gap.
+    """
+    on_panel, _, between, exomes = np.bincount(np.digitize(elsewhere, GAP_EDGES), minlength=4)
+    return bool(on_panel > max(3 * between, exomes / 2) and exomes > max(2 * between, FEWEST_PANEL_SAMPLES))
 
 
 def _core(mutated: sparse.csr_array, samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

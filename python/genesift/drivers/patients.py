@@ -11,22 +11,26 @@ RAREST = 20
 FEWEST_SHARED = 3
 LEAST_COSINE = 0.25
 LEAST_EXCESS = 3.0
+# Copies that hold much of a cohort's mutations make their own look common. So this much overlap is enough by itself.
+CERTAIN_SHARED = 20
+CERTAIN_COSINE_OF_SITES, CERTAIN_COSINE_OF_GENES = 0.5, 0.95
 
 
 def find_patients(labels: np.ndarray, events: Events) -> np.ndarray:
     """The patient of each sample, numbered from 0. Samples with the same number in `labels` are one patient."""
-    features = events.site if (events.site >= 0).mean() > 0.5 else events.gene
+    has_sites = (events.site >= 0).mean() > 0.5
+    features, certain = (events.site, CERTAIN_COSINE_OF_SITES) if has_sites else (events.gene, CERTAIN_COSINE_OF_GENES)
     sample, features = events.carrier[features >= 0], features[features >= 0]
     patient = labels
     while True:
         n_patients = patient.max() + 1
-        first, second = _relatives(incidence(patient[sample], features, (n_patients, features.max() + 1)))
+        first, second = _relatives(incidence(patient[sample], features, (n_patients, features.max() + 1)), certain)
         if not len(first):
             return patient
         patient = connected_components(incidence(first, second, (n_patients, n_patients)), directed=False)[1][patient]
 
 
-def _relatives(carried: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
+def _relatives(carried: sparse.csr_array, certain_cosine: float) -> tuple[np.ndarray, np.ndarray]:
     """Pairs of rows that share far more columns than their sizes and the columns' frequencies explain."""
     size, frequency = carried.sum(axis=1), carried.sum(axis=0)
     recurrent = np.flatnonzero(frequency > 1)
@@ -50,5 +54,6 @@ def _relatives(carried: sparse.csr_array) -> tuple[np.ndarray, np.ndarray]:
     expected = np.maximum(size[second], size.mean()) * commonness[first] / size.sum()
     surprise = shared * np.log(shared / expected) - shared + expected
     related = (surprise > 2 * np.log(len(size)) + 1) & (shared >= LEAST_EXCESS * expected)
-    related &= shared >= LEAST_COSINE * np.sqrt(size[first] * size[second])
+    cosine = shared / np.sqrt(size[first] * size[second])
+    related = (related & (cosine >= LEAST_COSINE)) | ((shared >= CERTAIN_SHARED) & (cosine >= certain_cosine))
     return first[related], second[related]
