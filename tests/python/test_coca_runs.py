@@ -115,6 +115,36 @@ def test_unlogged_values_give_the_result_of_their_logs(kind):
     np.testing.assert_allclose(found.genes["score"], expected.genes["score"], rtol=0.01)
 
 
+@pytest.mark.parametrize("total", [1, 100])
+def test_fractions_and_percentages_give_the_result_of_counts_per_million(total):
+    values = 4 ** planted()
+    found, expected = (gs.coca(values / values.sum() * each, module()) for each in (total, 1e6))
+    np.testing.assert_allclose(found.genes["score"], expected.genes["score"], atol=0.01)
+
+
+def test_logs_beside_unlogged_samples_are_refused_but_a_shallow_library_is_not():
+    mixed = planted()
+    mixed["s00003"] = 2 ** mixed["s00003"]
+    with pytest.raises(gs.InputError, match=r"not on one scale: 23 .* 1 .*\(s00003\)"):
+        gs.coca(mixed, module())
+    assert len(gs.coca(mixed, module(), transform="log").samples) == 24
+    counts = 2 ** planted()
+    counts["s00003"] = (counts["s00003"] / 500).round()
+    assert gs.coca(counts, module()).run["transform"] == "counts"
+
+
+def test_statistics_beside_the_samples_are_no_samples():
+    values = planted()
+    table = values.assign(baseMean=2 ** values.mean(axis=1), log2FoldChange=values["s00000"] - 7, padj=0.5, width=900)
+    pd.testing.assert_frame_equal(gs.coca(table, module()).genes, gs.coca(values, module()).genes)
+
+
+def test_misspelt_samples_in_the_conditions_get_a_warning():
+    conditions = pd.Series(list("ab") * 12, planted().columns).rename({"s00003": "S-3"})
+    with pytest.warns(gs.GenesiftWarning, match=r"no condition.*\(S-3\): s00003"):
+        gs.coca(planted(), module(), conditions=conditions)
+
+
 def test_counts_left_unlogged_on_request_get_a_warning():
     with pytest.warns(gs.GenesiftWarning, match="look like counts"):
         gs.coca((2 ** planted()).round(), module(), transform="none")
@@ -200,6 +230,7 @@ def test_conditions_from_an_obs_column_keep_its_order_and_leave_blanks_out():
         (planted(2), module(), {}, "at least 3 samples.*s00000, s00001"),
         (planted() * np.nan, module(), {}, "g0000"),
         (planted() * 0, module(), {}, "400 are constant"),
+        (planted().mask(planted() < 4, -999), module(), {}, "-999.*missing value"),
         (planted() - 7, module(), {"transform": "counts"}, "some are negative"),
         (planted(), module(), {"conditions": list("abc") * 8}, r"exactly two.*\(a, b, c\)"),
         (planted(), module(), {"conditions": ["a"] * 22 + ["b"] * 2}, "in the condition b"),

@@ -13,7 +13,7 @@ from ..account import Account
 from ..errors import GenesiftWarning, InputError, examples
 from ..options.coca import CocaOptions
 from .blocks import Block, Blocks, by_rows, per_gene, stored, total, total_of_squares
-from .scale import Survey, Transform, survey, transform_for
+from .scale import Survey, Transform, require_one_scale, survey, transform_for
 
 LEAST_SAMPLES = 3
 LEAST_GENES = 20
@@ -93,6 +93,8 @@ def fill_missing(block: Block, means: np.ndarray) -> Block:
 def _on_log_scale(
     blocks: Blocks, found: Survey, samples: np.ndarray, genes: np.ndarray, asked: str, account: Account
 ) -> tuple[Blocks, Transform]:
+    if asked == "auto":
+        require_one_scale(blocks, found, samples[blocks.rows])
     kind = found.kind if asked == "auto" else asked
     if kind == "counts" and found.has_negatives:
         raise InputError("The values cannot be counts, as some are negative. Set `transform` to auto, log or none.")
@@ -106,7 +108,7 @@ def _on_log_scale(
             f"samples {examples(samples)}. Check the file, or choose another `layer`."
         )
     account.leave_out("expression", "samples", "no values", np.count_nonzero(empty), samples[blocks.rows[empty]])
-    transform = transform_for(kind, found.totals[~empty])
+    transform = transform_for(kind, found.totals[~empty], found.are_shares)
     return replace(blocks, rows=blocks.rows[~empty], transform=transform), transform
 
 

@@ -21,10 +21,11 @@ from .nonzero import NonzeroCells
 from .numbers import Numbers, looks_numeric
 from .tables import FrameTable, as_pandas, as_text, distinct_names
 
-# Columns that may hold numbers, but never a sample's: featureCounts', cBioPortal's, Cluster's and others'.
+# Columns that may hold numbers, but never a sample's: featureCounts', cBioPortal's, DESeq2's, limma's and others'.
 _ANNOTATION = re.compile(
     r"(entrez|ncbi|hgnc|locus)(gene)?(id)?|(gene|probe|probeset|feature|transcript|sample|patient)?id(ref)?|gene"
     r"|(gene|transcript|effective)?(length|start|end|strand|chr|chrom|chromosome)|description|(gene)?(symbol|name|title)|gweight|gorder|unnamed0|index"
+    r"|width|basemean|log2?(fc|foldchange)|lfcse|stat|logcpm|aveexpr|(adj)?[pq]val(ue)?|padj|fdr|(row)?(mean|median)|average"
 )
 _CELLS_AT_ONCE = 2_000_000
 

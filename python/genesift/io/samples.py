@@ -17,6 +17,7 @@ from .tables import as_series, as_text, distinct_names, is_frame, open_table, re
 from .text import as_path, extension, is_path, plain_name, read_lines
 
 SAMPLE_HEADINGS = ("Tumor_Sample_Barcode", "Sample_ID", "Sample_Identifier", "Sample", "Sample_Name", "Barcode")
+_NO_SAMPLE = "not a sample of the data"
 _TCGA = re.compile(r"TCGA-\w\w-\w{4}")
 
 
@@ -68,7 +69,7 @@ def read_by_sample(source: Any, samples: Sequence[str], what: str, account: Acco
         raise InputError(f"The {what} table has different rows for {examples(conflicts.unique())}. Keep one for each.")
     if account is not None:
         account.read(what, "rows", len(table))
-        account.leave_out(what, "rows", "not a sample of the data", (~used).sum(), sorted(names[~used]))
+        account.leave_out(what, "rows", _NO_SAMPLE, (~used).sum(), sorted(names[~used]))
         account.leave_out(what, "rows", "repeated", (used & names.duplicated()).sum())
     table = table.astype({name: "boolean" for name in table if table[name].dtype == bool and -1 in matches[key]})
     return table.reindex(matches[key]).set_axis(pd.Index(samples, dtype=object))
@@ -89,7 +90,8 @@ def read_conditions(source: Any, samples: Sequence[str]) -> pd.Series:
                 "order, or a table of samples and their conditions."
             )
         return values.set_axis(pd.Index(samples, dtype=object)).rename("condition")
-    table = read_by_sample(source, samples, "conditions")
+    account = Account()
+    table = read_by_sample(source, samples, "conditions", account)
     position = 0 if table.shape[1] == 1 else find(list(table), "condition", "group", "class", "phenotype", "time")
     if position is None:
         raise InputError(
@@ -97,6 +99,11 @@ def read_conditions(source: Any, samples: Sequence[str]) -> pd.Series:
             f"{examples(table, 12) or 'none'}. Rename the column that holds the conditions."
         )
     values = table.iloc[:, position].rename("condition")
+    # Spare rows, or samples without a row, are usual. Both at once point to names that are spelled differently.
+    spare = account.table().set_index("outcome")["examples"].get(_NO_SAMPLE)
+    if spare and values.isna().any():
+        unlabelled = values.index[values.isna()].tolist()
+        warn_of_samples(unlabelled, f"have no condition, while the conditions name other samples ({spare})")
     return values.cat.remove_unused_categories() if isinstance(values.dtype, pd.CategoricalDtype) else values
 
 
