@@ -39,5 +39,5 @@ def _run(job: Callable[..., Any], name: str, arguments: tuple) -> tuple[str, tup
 
 def _has_dask_client() -> bool:
     with suppress(KeyError, ValueError):
-        return bool(sys.modules["distributed"].get_client())
+        return sys.modules["distributed"].get_client().status == "running"
     return False

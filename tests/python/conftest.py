@@ -10,9 +10,16 @@ from hypothesis import settings
 import genesift as gs
 
 ROOT = Path(__file__).resolve().parents[2]
+LIBRARY_PATH = os.environ.get("LD_LIBRARY_PATH", "")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=25, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def library_path_without_r(monkeypatch):
+    """Once rpy2 has started R, a new process of a pyenv Python would load the system's libpython."""
+    monkeypatch.setenv("LD_LIBRARY_PATH", LIBRARY_PATH)
 
 
 @pytest.fixture(scope="session")
