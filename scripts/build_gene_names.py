@@ -51,6 +51,9 @@ def main() -> None:
         unambiguous(ensembl),
         unambiguous(ensembl.filter(coding=1)),
         unambiguous(query("ensembl_id as name", "ensembl2ncbi")),
+        # An id that a gene shares with its readthrough or an unnamed copy is the gene's.
+        unambiguous(ensembl.filter(~pl.col("symbol").str.contains(r"^LOC\d|-[A-Z].{2}"), coding=1)),
+        unambiguous(ensembl.join(gencode, left_on=["name", "symbol"], right_on=["ensembl", "name"], how="semi")),
         unambiguous(former.join(aliases, on=["name", "symbol"], how="semi")),
         unambiguous(aliases),
         unambiguous(aliases.filter(coding=1)),

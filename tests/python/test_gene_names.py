@@ -8,6 +8,10 @@ def test_old_symbols_and_ids_become_todays_symbol():
     assert current_symbols(names) == ["KMT2D", "KMT2C", "TP53", "TP53", "TP53", "TP53", "EMSY"]
 
 
+def test_an_id_shared_with_a_copy_or_readthrough_is_the_genes():
+    assert current_symbols(["ENSG00000160201", "ENSG00000204209"]) == ["U2AF1", "DAXX"]
+
+
 def test_unknown_names_stay_as_they_are():
     names = ["NA", "Unknown", "Trp53", "YAL001C", "1-Mar", ""]
     assert current_symbols(names) == names
