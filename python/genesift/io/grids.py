@@ -16,7 +16,7 @@ from ..genes.names import is_human_gene
 from . import limits
 from .cells import clean, is_heading, is_number, key
 from .delimited import TextTable
-from .labels import check_samples, genes_are_second, is_numbering, is_total
+from .labels import check_samples, gene_share, genes_are_second, is_numbering, is_total
 from .nonzero import NonzeroCells
 from .numbers import Numbers, looks_numeric
 from .tables import FrameTable, as_pandas, as_text, distinct_names
@@ -27,6 +27,9 @@ _ANNOTATION = re.compile(
     r"|(gene|transcript|effective)?(length|start|end|strand|chr|chrom|chromosome)|description|(gene)?(symbol|name|title)|gweight|gorder|unnamed0|index"
     r"|width|basemean|log2?(fc|foldchange)|lfcse|stat|logcpm|aveexpr|(adj)?[pq]val(ue)?|padj|fdr|(row)?(mean|median)|average"
 )
+# What R and pandas call a column of row numbers, also after reading their own file back.
+_ROW_NUMBERS = re.compile(r"|X(\.\d)?|\.\.\.\d|Unnamed: 0(\.\d)?|index|level_0")
+_SAMPLE_COLUMN = re.compile(r"(tumou?r)?(sample|patient|cell)(id|name|barcode)?")
 _CELLS_AT_ONCE = 2_000_000
 
 
@@ -87,6 +90,7 @@ def frame_grid(frame: Any, decimal: str | None, as_sparse: bool) -> Grid:
     side = {
         at: cells for at, cells in doubtful.items() if at < n_index or _is_annotation(header[at], looks_numeric(cells))
     }
+    side = {at: clean(table.text(at)) for at in _leading_row_numbers(header, list(side))} | side
     kept = np.setdiff1d(np.arange(len(header)), list(side))
     if not len(kept) or not len(frame):
         raise InputError(f"The table has no numbers. It has {len(frame):,} rows, and the columns {examples(header)}.")
@@ -154,12 +158,28 @@ def _side_columns(name: str, header: list[str], cells: NonzeroCells) -> list[int
         sample.gather((np.array(doubtful, np.int64)[:, None] + width * np.arange(len(rows))).ravel())
     )
     side = [at for n, at in enumerate(doubtful) if _is_annotation(header[at], verdicts.slice(n * len(rows), len(rows)))]
+    side = _leading_row_numbers(header, side) + side
     if not header[0] or is_heading(header[0]):
         return sorted({0, *side})
     first = clean(sample.gather_every(width))
     if not side and (first.str.contains("[.,]").any() or 10 * first.n_unique() < 9 * len(first)):
         raise InputError(f"{name} has numbers in every column, even the first, {header[0]}. Add a column of names.")
     return side or [0]
+
+
+def _leading_row_numbers(header: list[str], side: list[int]) -> list[int]:
+    """The columns before the names that would pass for samples, but are headed as row numbers are."""
+    start = next((at for at, heading in enumerate(header) if not _ROW_NUMBERS.fullmatch(heading)), None)
+    return [at for at in range(start or 0) if at not in side] if start in side else []
+
+
+def _are_row_numbers(at: int, header: list[str], side: dict[int, pl.Series]) -> bool:
+    """Those of a filtered table have gaps, as Entrez ids do. They show by their heading, and by names beside them."""
+    if is_numbering(side[at]):
+        return True
+    if not _ROW_NUMBERS.fullmatch(header[at]) or not side[at].str.contains(r"^\d{1,6}$").all():
+        return False
+    return any(_SAMPLE_COLUMN.fullmatch(key(header[other])) or gene_share(side[other]) > 0.5 for other in side)
 
 
 def _values(
@@ -185,7 +205,7 @@ def _values(
 
 def _assembled(name: str, header: list[str], values: Any, side: dict[int, pl.Series], kept: np.ndarray) -> Grid:
     # Row numbers name the rows only where nothing else does.
-    order = sorted(side, key=lambda at: not side[at].count() or is_numbering(side[at]))
+    order = sorted(side, key=lambda at: not side[at].count() or _are_row_numbers(at, header, side))
     headings = distinct_names(header[at] or "id" for at in order)
     annotation = pl.DataFrame({heading: side[at] for heading, at in zip(headings, order, strict=True)})
     columns = pl.Series([header[at] or None for at in kept], dtype=pl.String)

@@ -11,6 +11,8 @@ from .cells import find, is_number, key, mask, split
 COMMENT_MARKS = ("#", "!", "^")
 SAMPLED_LINES = 60
 _GCT_VERSION = re.compile(r'"?#1\.[23]"?[\s,;"]*')
+# write.table's default, also for a list, whose names may otherwise hold spaces.
+_NUMBERED_BY_R = re.compile(r'"\d+" ("[^"]*"|\w+)\s*')
 
 IsHeader = Callable[[Sequence[str]], bool]
 
@@ -61,6 +63,8 @@ def _separator(lines: list[str], separators: str) -> str:
     """The separator that cuts most lines into the same number of cells."""
     if 2 * sum("\t" in line.strip("\t") for line in lines) >= len(lines):
         return "\t"
+    if len(lines) > 1 and all(map(_NUMBERED_BY_R.fullmatch, lines[1:])):
+        return " "
     best, most = "\t", 0
     for separator in separators:
         counts = [mask(line, separator).count(separator) for line in lines]

@@ -17,6 +17,9 @@ from .labels import ANNDATA, IN_MEMORY, check_genes, genes_are_second, usable_ge
 from .samples import annotation
 from .tables import as_text, typed
 
+_FEWEST_TALLIED_GENES = 10
+_LEAST_TALLY_CORRELATION = 0.995
+
 
 def from_grid(grid: Grid, options: MutationOptions, account: Account) -> AnnData:
     if grid.has_genes_in_columns(options.genes_in):
@@ -61,7 +64,11 @@ def _checked(
     obs: pd.DataFrame | None = None,
     silent: Any = None,
 ) -> AnnData:
-    rows = np.flatnonzero(real_samples(samples, name, account, "mutations"))
+    is_sample = real_samples(samples, name, account, "mutations")
+    values = sparse.csr_array(values)
+    tallies = _tallies(values, is_sample)
+    account.leave_out("mutations", "samples", "a total, not a sample", len(tallies), samples.gather(tallies))
+    rows = np.setdiff1d(np.flatnonzero(is_sample), tallies)
     rows = rows[samples.gather(rows).arg_sort().to_numpy()]
     check_genes(genes, name)
     account.read("mutations", "genes", len(genes))
@@ -90,6 +97,21 @@ def _checked(
         pd.DataFrame(index=pd.Index(distinct.to_list(), dtype=object)),
         layers={} if silent is None else {"silent": arranged(silent)},
     )
+
+
+def _tallies(values: sparse.csr_array, is_sample: np.ndarray) -> np.ndarray:
+    """The rows that hold each gene's count or frequency in the other samples, under any name."""
+    n_genes = np.diff(values.indptr)
+    is_full = is_sample & (n_genes >= max(0.9 * n_genes.max(initial=0), _FEWEST_TALLIED_GENES))
+    # A tally is not of 0 and 1, and a sample's counts do not follow the others' this closely.
+    graded = [at for at in np.flatnonzero(is_full) if len(np.unique(values[[at]].data)) > 2]
+    others = np.setdiff1d(np.flatnonzero(is_sample), graded)
+    if not graded or len(others) <= len(graded):
+        return np.array([], int)
+    totals = [values[others].sum(axis=0), (values[others] > 0).sum(axis=0)]
+    with np.errstate(invalid="ignore", divide="ignore"):
+        agreement = np.corrcoef(totals, values[graded].toarray())[2:, :2]
+    return np.array(graded)[(agreement > _LEAST_TALLY_CORRELATION).any(axis=1)]
 
 
 def _check_values(name: str, cells: sparse.coo_matrix, samples: pl.Series, genes: pl.Series) -> None:

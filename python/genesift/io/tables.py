@@ -158,6 +158,12 @@ def distinct_names(names: Iterable[str]) -> list[str]:
     return list(taken)
 
 
+def _numbers_rows_of(first: pl.Series, second: pl.Series) -> bool:
+    """The row numbers of a filtered table have gaps."""
+    before_words = first.str.contains(r"^\d+$").all() and not looks_numeric(second).any()
+    return second.is_unique().all() and (before_words or is_numbering(first))
+
+
 def read_names(source: Any, headings: Iterable[str] = ()) -> list[str]:
     """The distinct names in a list, or in a table's column: the first, unless one has one of the `headings`."""
     if not is_path(source) and not is_frame(source):
@@ -170,7 +176,5 @@ def read_names(source: Any, headings: Iterable[str] = ()) -> list[str]:
     positions = [position] if position is not None else range(len(table.header))[:2]
     first, *second = pl.concat(clean_columns(table, {str(at): at for at in positions}))
     # R and pandas write row numbers first.
-    names = (
-        second[0] if second and not table.header[0] and is_numbering(first) and second[0].is_unique().all() else first
-    )
+    names = second[0] if second and not table.header[0] and _numbers_rows_of(first, second[0]) else first
     return names.drop_nulls().unique(maintain_order=True).to_list()
