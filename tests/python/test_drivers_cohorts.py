@@ -86,6 +86,17 @@ def test_labelled_samples_of_a_patient_count_once(labelled_by):
     assert result.run["n_patients"] == 151
 
 
+@pytest.mark.parametrize("placeholder", ["NA", "__UNKNOWN__", "."])
+def test_samples_of_unknown_patients_stay_apart(cohort, result, placeholder):
+    found = run(cohort.assign(case_id=cohort[SAMPLE].mask(cohort[SAMPLE].isin(names(40)), placeholder)))
+    pd.testing.assert_frame_equal(found.genes, result.genes)
+
+
+def test_a_cohort_of_one_patient_is_refused(cohort):
+    with pytest.raises(gs.InputError, match=r"one patient.*`merge_patients`"):
+        run(cohort.assign(case_id="study 1"))
+
+
 @pytest.mark.parametrize("shape", [lambda rows: rows, as_matrix], ids=["maf", "matrix"])
 def test_hypermutated_samples_make_no_calls(cohort, shape):
     heavy = passengers(10, 4000)

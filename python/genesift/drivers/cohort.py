@@ -12,6 +12,7 @@ from ..account import Account
 from ..errors import InputError, examples
 from ..genes.background import MISSENSE, Background
 from ..genes.names import match
+from ..io.cells import key
 from ..options.mcgfinder import McgfinderOptions
 from .coverage import Coverage, is_partial, panel_samples
 from .events import Events, from_entries, from_rows, incidence, independent, merged, per_value
@@ -21,6 +22,8 @@ LEAST_KNOWN_SHARE = 0.6
 OFTEN_MUTATED_SHARE = 0.03
 # A short list of genes may well be mostly mutated.
 MANY_GENES = 1000
+# Funcotator writes __UNKNOWN__, R writes NA, and TCGA writes [Not Available].
+NO_PATIENT = {"", "na", "nan", "null", "none", "unknown", "missing", "notavailable", "notapplicable", "notreported"}
 
 
 @dataclass(frozen=True)
@@ -213,6 +216,12 @@ def _patients(adata: AnnData, samples: pd.Index, events: Events, notes: list[str
     stated = adata.obs["patient"].loc[samples] if "patient" in adata.obs else [None] * len(samples)
     labels = pd.factorize(np.array([_patient_label(*pair) for pair in zip(samples, stated, strict=True)], object))[0]
     patient = find_patients(labels, events)
+    if not patient.any():
+        raise InputError(
+            f"All {len(samples):,} samples ({examples(samples, 3)}) come from one patient, by their labels or the "
+            "mutations they share, so no gene can recur. Add other patients. If these are different people, correct "
+            "the patient column, or turn `merge_patients` off."
+        )
     if len(several := samples[np.bincount(patient)[patient] > 1]):
         by_sharing = ", some recognised by the mutations they share" if patient.max() < labels.max() else ""
         notes.append(
@@ -223,7 +232,7 @@ def _patients(adata: AnnData, samples: pd.Index, events: Events, notes: list[str
 
 
 def _patient_label(sample: str, stated: object) -> str:
-    if not pd.isna(stated) and stated != "":
+    if not pd.isna(stated) and key(stated) not in NO_PATIENT:
         return f"patient {stated}"
     barcode = BARCODE.fullmatch(sample.upper())
     return f"patient TCGA-{barcode[1]}-{barcode[2]}" if barcode else f"sample {sample}"
