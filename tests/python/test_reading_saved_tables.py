@@ -7,7 +7,7 @@ import pytest
 from genesift import read_maf
 from genesift.account import Account
 from genesift.io.gene_sets import read_gene_sets
-from genesift.io.samples import read_samples
+from genesift.io.samples import read_conditions, read_samples
 from reading_files import GENES, entries, outcomes, write
 
 MATRIX = pd.DataFrame(np.tri(6, 4, dtype=int), GENES, ["a", "b", "c", "d"])
@@ -40,6 +40,18 @@ def test_a_list_from_write_table_is_read(tmp_path):
     path = write(tmp_path / "list.txt", '"x"\n' + "".join(f'"{n}" "{gene}"\n' for n, gene in enumerate(GENES, 1)))
     assert read_gene_sets(path, Account()) == {"list": GENES}
     assert read_samples(path) == GENES
+
+
+def test_a_series_of_numbers_by_gene_gives_its_genes():
+    ranks = pd.Series(WITH_GAPS, GENES)
+    assert read_gene_sets(ranks, Account()) == {"genes": GENES}
+    assert read_gene_sets({"best": ranks < 10}, Account()) == {"best": GENES[:2]}
+    assert read_gene_sets(ranks.reset_index(drop=True), Account()) == {"genes": list(map(str, WITH_GAPS))}
+
+
+@pytest.mark.parametrize("labels", [["x", "", "y"], pd.Categorical(["x", "", "y"]), {"a": "x", "b": "", "c": "y"}])
+def test_a_blank_condition_is_none(labels):
+    assert read_conditions(labels, ["a", "b", "c"]).dropna().to_dict() == {"a": "x", "c": "y"}
 
 
 def test_each_genes_count_and_frequency_are_no_samples():

@@ -93,10 +93,13 @@ def _sets(source: Any) -> Sets:
     items = list(source)
     if items and all(isinstance(each, os.PathLike) or extension(each) == ".gmt" for each in items):
         return [found for each in items for found in _sets(each)]
-    return [(_UNNAMED, _genes(items))]
+    return [(_UNNAMED, _genes(source if isinstance(source, pd.Series) else items))]
 
 
 def _genes(genes: Any) -> list[str]:
+    # Counts or ranks of genes would pass for Entrez ids.
+    if isinstance(genes, pd.Series) and genes.dtype.kind in "biuf" and gene_share(as_text(genes.index)) > 0.5:
+        genes = genes.index[genes.to_numpy(bool, na_value=False)] if genes.dtype.kind == "b" else genes.index
     genes = list(genes) if isinstance(genes, Iterable) and not isinstance(genes, str) else [genes]
     if all(type(gene) is str for gene in genes):
         return [name for gene in genes if (name := gene.strip())]

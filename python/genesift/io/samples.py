@@ -89,7 +89,7 @@ def read_conditions(source: Any, samples: Sequence[str]) -> pd.Series:
                 f"There are {len(values):,} conditions for {len(samples):,} samples. Give one for each sample, in "
                 "order, or a table of samples and their conditions."
             )
-        return values.set_axis(pd.Index(samples, dtype=object)).rename("condition")
+        return _without_blanks(values.set_axis(pd.Index(samples, dtype=object)).rename("condition"))
     account = Account()
     table = read_by_sample(source, samples, "conditions", account)
     position = 0 if table.shape[1] == 1 else find(list(table), "condition", "group", "class", "phenotype", "time")
@@ -98,7 +98,7 @@ def read_conditions(source: Any, samples: Sequence[str]) -> pd.Series:
             f"The conditions table needs a column of samples and one named condition, but beside the samples it has "
             f"{examples(table, 12) or 'none'}. Rename the column that holds the conditions."
         )
-    values = table.iloc[:, position].rename("condition")
+    values = _without_blanks(table.iloc[:, position].rename("condition"))
     # Spare rows, or samples without a row, are usual. Both at once point to names that are spelled differently.
     spare = account.table().set_index("outcome")["examples"].get(_NO_SAMPLE)
     if spare and values.isna().any():
@@ -110,6 +110,10 @@ def read_conditions(source: Any, samples: Sequence[str]) -> pd.Series:
 def warn_of_samples(names: Sequence[str], what: str) -> None:
     if len(names):
         warnings.warn(f"{len(names):,} samples {what}: {examples(names)}.", GenesiftWarning, stacklevel=3)
+
+
+def _without_blanks(labels: pd.Series) -> pd.Series:
+    return labels.mask(labels.isin([""]))
 
 
 def _columns(source: Any, samples: Sequence[str]) -> tuple[list[str], list[Any], list[list[str]]]:
