@@ -63,7 +63,8 @@ def main() -> None:
     synonyms = synonyms.join(genes, left_on="name", right_on="symbol", how="anti")
     table = genes.join(synonyms.sort("name").group_by("symbol").agg(synonyms="name"), on="symbol", how="left")
     table = table.select("symbol", pl.col("entrez").cast(pl.Int32), "synonyms", protein_coding=pl.col("coding") == 1)
-    table.sort("symbol").write_parquet(OUT / "names.parquet", compression_level=22)
+    # Two row groups are read side by side.
+    table.sort("symbol").write_parquet(OUT / "names.parquet", compression_level=22, row_group_size=len(table) // 2 + 1)
 
 
 if __name__ == "__main__":

@@ -61,16 +61,18 @@ class DefaultPreset:
             partial(_space, each, scaled) for each in data_sets for scaled in (True, False)
         ]
         if len(conditions) == 1:
-            jobs.append(partial(describe_genes, pooled, RIDGE))
+            # The longest job goes first, so that the others fit beside it.
+            jobs.insert(0, partial(describe_genes, pooled, RIDGE))
         made = list(track(in_threads(lambda job: job(), jobs, n_jobs), "Preparing filters", len(jobs)))
+        points = made.pop(0) if len(conditions) == 1 else None
         spaces = [{True: made[2 * i], False: made[2 * i + 1]} for i in range(len(data_sets))]
         self._pooled, self._spaces = spaces[0], spaces[-len(conditions) :]
         self._reference = _spread_over(pooled.level)
         self._names = [model.name for model in LINEAR]
         self._kernel = None
-        if len(conditions) == 1:
+        if points is not None:
             needed = np.unique(np.concatenate([self._reference, *sets]))
-            self._kernel = KernelSpace(made[-1], order, needed, n_jobs)
+            self._kernel = KernelSpace(points, order, needed, n_jobs)
             self._precisions = np.stack([self._kernel.precision(ridge) for ridge in KERNEL_RIDGES.values()])
             self._weighted_reference = on_grid(
                 np.vstack(self._kernel.features(self._reference) * self._precisions[:, None])

@@ -85,8 +85,8 @@ def _has_gap(elsewhere: np.ndarray) -> bool:
 
     In quiet tumours a panel shows too few genes to be known by them, but exomes alone would leave no such gap.
     """
-    on_panel, _, between, exomes = np.bincount(np.digitize(elsewhere, GAP_EDGES), minlength=4)
-    return bool(on_panel > max(3 * between, exomes / 2) and exomes > max(2 * between, FEWEST_PANEL_SAMPLES))
+    on_panel, _, between, exomes = np.bincount(np.digitize(elsewhere, GAP_EDGES), minlength=4).tolist()
+    return on_panel > max(3 * between, exomes / 2) and exomes > max(2 * between, FEWEST_PANEL_SAMPLES)
 
 
 def _core(mutated: sparse.csr_array, samples: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
