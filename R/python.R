@@ -48,7 +48,14 @@ start_reticulate <- function() {
         return(invisible())
     }
     fail <- function(problem) stop_setup(conditionMessage(problem))
-    config <- tryCatch(configure_reticulate(), error = fail)
+    config <- tryCatch(configure_reticulate(), error = identity)
+    if (inherits(config, "error")) {
+        # reticulate 1.28 cannot start Python 3.12 or later, which then runs as a process of its own.
+        session$python <- named_python()
+        if (!file.exists(session$python)) fail(config)
+        session$pid <- Sys.getpid()
+        return(invisible())
+    }
     session$python <- config$python
     if (numeric_version(as.character(config$version)) < sub(">=", "", python_needs$python, fixed = TRUE)) {
         stop_setup(paste0(config$python, " is Python ", config$version, "."))
@@ -76,7 +83,15 @@ configure_reticulate <- function() {
             py_require(c(python_needs$packages, python_needs$extras$gsea), python_version = python_needs$python)
         }
     }
-    reticulate::py_config()
+    suppressWarnings(reticulate::py_config())
+}
+
+named_python <- function() {
+    named <- path.expand(Sys.getenv("RETICULATE_PYTHON"))
+    if (!nzchar(named) && reticulate::virtualenv_exists(environment_name)) {
+        return(reticulate::virtualenv_python(environment_name))
+    }
+    named
 }
 
 # A job has next_event(), which waits a moment for a line of text, and stop(). bridge/job.py is its other end.

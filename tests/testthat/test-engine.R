@@ -82,6 +82,8 @@ test_that("a process of its own, and a fork, give the same result", {
 })
 
 test_that("another genesift in the session's Python is left alone", {
+    engine_status()
+    skip_if_not(reticulate::py_available(), "this reticulate cannot start this Python")
     said <- run_r(quote({
         reticulate::py_run_string("import sys, types; sys.modules['genesift'] = types.ModuleType('genesift')")
         cat("<", engine_status()$engine_version, ">")
