@@ -61,7 +61,9 @@ start_reticulate <- function() {
         stop_setup(paste0(config$python, " is Python ", config$version, "."))
     }
     # If the user's own Python code has imported genesift, perhaps of another version, ours keeps apart from it.
-    if (!reticulate::py_eval("'genesift' in __import__('sys').modules")) {
+    # So it does from an old reticulate: with 1.28, Ctrl-C beside a running Python thread can crash R.
+    is_recent <- utils::packageVersion("reticulate") >= "1.41"
+    if (is_recent && !reticulate::py_eval("'genesift' in __import__('sys').modules")) {
         system <- reticulate::import("sys", convert = FALSE)
         system$path$insert(0L, engine_folder())
         session$jobs <- tryCatch(reticulate::import("genesift.bridge.job", convert = FALSE), error = function(problem) {

@@ -48,10 +48,16 @@ test_that("Ctrl-C interrupts, each time, and the session goes on", {
         call_engine("bridge.echo", 1)
         for (python in list(NULL, NULL, engine_status()$python)) {
             options(genesift.python = python)
+            # One Ctrl-C for each call: a second would land outside it, and end the session.
+            call <- new.env()
+            announce <- function(condition) {
+                if (is.null(call$announced)) cat("<running>\n")
+                call$announced <- TRUE
+            }
             tryCatch(
                 withCallingHandlers(
                     coca(values, paste0("g", 1:15), preset = "paper", solver = "perturbation", n_bootstraps = 1e5),
-                    genesift_progress = function(condition) cat("<running>\n")
+                    genesift_progress = announce
                 ),
                 interrupt = function(condition) cat("<interrupted>\n")
             )
