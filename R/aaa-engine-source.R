@@ -20,6 +20,9 @@ python_needs <- local({
     )
 })
 
+# The colours of figures, which are Python's too.
+palette_table <- utils::read.delim(file.path("python", "genesift", "results", "palette.tsv"))
+
 # The R code that Python uses too lives with the engine.
 for (shared_file in c("wire.R", "extract.R", "restore.R")) {
     eval(parse(file.path("python", "genesift", "bridge", "r", shared_file), keep.source = FALSE))

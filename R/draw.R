@@ -1,9 +1,11 @@
-# What the figures share. The colours are Okabe and Ito's, which colour-blind readers can tell apart.
+# What the figures share.
 
-ink <- c(
-    blue = "#0072B2", vermilion = "#D55E00", green = "#009E73", orange = "#E69F00", purple = "#CC79A7",
-    sky = "#56B4E9", yellow = "#F0E442", black = "#222222", grey = "#A6A6A6", pale = "#EEEEEE"
-)
+palette_of <- function(name) {
+    rows <- palette_table[palette_table$palette == name, ]
+    structure(rows$colour, names = rows$label)
+}
+
+ink <- palette_of("ink")
 
 category_colours <- function(labels) {
     colours <- if (length(labels) <= 8) ink[seq_along(labels)] else grDevices::hcl.colors(length(labels), "viridis")

@@ -113,4 +113,7 @@ plot_network <- function(fit, shown) {
     add_title("Network of the best genes", paste0(finding(fit), "; a node's size shows its mutated samples"))
 }
 
-subgroup_colours <- function(fit) category_colours(subgroup_labels(seq_len(max(fit$samples$component))))
+subgroup_colours <- function(fit) {
+    numbers <- seq_len(max(fit$samples$component))
+    structure(rep_len(palette_of("subgroup"), length(numbers)), names = subgroup_labels(numbers))
+}

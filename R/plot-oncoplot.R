@@ -1,20 +1,12 @@
 # The oncoplot: through maftools, or in base graphics.
 
-class_groups <- c(
-    Missense_Mutation = "Missense", Nonsense_Mutation = "Nonsense", Frame_Shift_Del = "Frameshift",
-    Frame_Shift_Ins = "Frameshift", Splice_Site = "Splice site", In_Frame_Del = "In frame", In_Frame_Ins = "In frame",
-    Mutated = "Mutated", "Not sequenced" = "Not sequenced"
-)
+class_colours <- function() palette_of("mutation")
 
-class_colours <- function() {
-    inks <- c(
-        Missense = "green", Nonsense = "vermilion", Frameshift = "blue", "Splice site" = "orange",
-        "In frame" = "purple", Other = "sky", Mutated = "green", Several = "black"
-    )
-    c(structure(ink[inks], names = names(inks)), "Not sequenced" = "#FFFFFF")
+class_group <- function(classes) {
+    members <- strsplit(palette_table$classes, ",", fixed = TRUE)
+    kinds <- rep(palette_table$label, lengths(members))[match(classes, unlist(members))]
+    ifelse(is.na(kinds), "Other", kinds)
 }
-
-class_group <- function(classes) ifelse(classes %in% names(class_groups), class_groups[classes], "Other")
 
 plot_oncoplot <- function(fit, shown, clinical, use_maftools, ...) {
     samples <- fit$samples
@@ -45,7 +37,7 @@ maftools_oncoplot <- function(fit, rows, genes, samples, tracks, ...) {
     names(tracks) <- make.names(names(tracks), unique = TRUE)
     annotation <- list2DF(c(list(Tumor_Sample_Barcode = samples$sample), lapply(tracks, `[[`, "labels")))
     maf <- maftools::MAF(table, table[0, ], annotation, verbose = FALSE)
-    colours <- c(class_colours(), Multi_Hit = class_colours()[["Several"]])
+    colours <- c(class_colours(), Multi_Hit = class_colours()[["Several kinds"]])
     # A result holds only its leading genes' mutations, so bars of each sample's burden would be wrong.
     settings <- list(
         maf = maf, genes = genes, keepGeneOrder = TRUE, drawColBar = FALSE, colors = colours,
@@ -74,7 +66,7 @@ mutation_grid <- function(rows, genes, samples) {
     ))
     grid <- matrix(NA_character_, length(genes), nrow(samples))
     grid[cells$cell] <- cells$group
-    grid[cells$cell[duplicated(cells$cell)]] <- "Several"
+    grid[cells$cell[duplicated(cells$cell)]] <- "Several kinds"
     grid
 }
 
@@ -106,7 +98,7 @@ base_oncoplot <- function(fit, rows, genes, samples, tracks) {
         colours <- cells[i, columns[runs]]
         graphics::rect(
             left[starts], heights[i] - 0.42, left[runs] + 1, heights[i] + 0.42,
-            col = colours, border = ifelse(colours %in% c(ink[["pale"]], "#FFFFFF"), NA, colours), lwd = 0.2
+            col = colours, border = ifelse(colours %in% c(ink[["pale"]], ink[["white"]]), NA, colours), lwd = 0.2
         )
     }
     sequenced <- rowSums(is.na(grid) | grid != "Not sequenced")

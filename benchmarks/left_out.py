@@ -19,7 +19,9 @@ def read_cohort(code: str) -> AnnData:
 
 def default_preset(mutations: Any, codes: Iterable[str], **options: Any) -> gs.McgfinderResult:
     """`codes` name the TCGA cohorts to leave out of the background's fit."""
-    with mock.patch("genesift._default_preset.builtin_background", return_value=_background_without(frozenset(codes))):
+    with mock.patch(
+        "genesift.methods.mcgfinder.default.fit.builtin_background", return_value=_background_without(frozenset(codes))
+    ):
         return gs.mcgfinder(mutations, **options)
 
 

@@ -7,9 +7,10 @@ from types import ModuleType
 import genesift as gs
 from genesift.cli import genesift
 from genesift.cli.common import flag_of
-from genesift.options.base import Options
-from genesift.options.coca import CocaOptions
-from genesift.options.mcgfinder import CohortOptions, McgfinderOptions
+from genesift.core.options import specs
+from genesift.methods.coca.options import CocaOptions
+from genesift.methods.mcgfinder.options import CohortOptions, McgfinderOptions
+from genesift.results.columns import MEANINGS
 
 INTRODUCTION = """# Reference
 
@@ -54,19 +55,28 @@ def module_table(prefix: str, module: ModuleType) -> list[str]:
     return [f"\n## `{prefix}`\n", "| Name | Purpose |", "|---|---|", *rows, *inner]
 
 
-def option_table(title: str, options: type[Options]) -> list[str]:
+def option_table(title: str, options: type) -> list[str]:
     rows = [
-        f"| `{name}` | `{flag_of(name)}` | {'' if default is None else default} | {spec.help} |"
-        for name, (default, spec) in options.specs().items()
+        f"| `{name}` | `{flag_of(name)}` | {'' if spec.default is None else spec.default} | {spec.help} |"
+        for name, spec in specs(options).items()
     ]
     return [f"\n## Options of {title}\n", "| Name | Flag | Default | Meaning |", "|---|---|---|---|", *rows]
+
+
+def column_table(method: str, table: str, meanings: dict[str, str]) -> list[str]:
+    rows = [f"| `{column}` | {meaning} |" for column, meaning in meanings.items()]
+    return [f"\n### {method}: `{table}`\n", "| Column | Meaning |", "|---|---|", *rows]
 
 
 def reference() -> str:
     commands = [f"| `genesift {name}` | {each.get_short_help_str(200)} |" for name, each in genesift.commands.items()]
     lines = [INTRODUCTION, "## Commands\n", "| Command | Purpose |", "|---|---|", *commands, EXIT_STATUS.rstrip()]
     lines += [line for title, options in OPTIONS.items() for line in option_table(title, options)]
-    return "\n".join([*lines, *module_table("gs", gs)]) + "\n"
+    lines += [*module_table("gs", gs), "\n## Columns"]
+    lines += [
+        line for method, tables in MEANINGS.items() for each in tables.items() for line in column_table(method, *each)
+    ]
+    return "\n".join(lines) + "\n"
 
 
 if __name__ == "__main__":

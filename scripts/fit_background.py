@@ -15,14 +15,15 @@ import polars as pl
 from anndata import AnnData
 
 import genesift as gs
-from genesift.account import Account
-from genesift.drivers.cohort import prepare
-from genesift.drivers.events import per_value, representatives
-from genesift.drivers.passengers import regression_step
-from genesift.drivers.tails import negative_binomial_tail
+from genesift.core.account import Account
+from genesift.core.options import complete
 from genesift.genes.background import BACKGROUND_FILE, CLASSES, FRAMESHIFT, MISSENSE, NONSENSE, SILENT, Background
 from genesift.genes.names import annotation, match
-from genesift.options.mcgfinder import McgfinderOptions
+from genesift.methods.mcgfinder.default.passengers import regression_step
+from genesift.methods.mcgfinder.default.tails import negative_binomial_tail
+from genesift.methods.mcgfinder.inputs.cohort import prepare
+from genesift.methods.mcgfinder.kernels.events import per_value, representatives
+from genesift.methods.mcgfinder.options import McgfinderOptions
 
 DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 GENES = annotation().filter("protein_coding")["symbol"].sort().to_numpy()
@@ -64,7 +65,7 @@ def cohort_files() -> dict[str, Path]:
 def summarise(adata: AnnData) -> Summary:
     n_genes = len(GENES)
     flat = Background(GENES, np.ones((n_genes, N_CLASSES)), np.zeros(n_genes), np.ones(n_genes), np.empty((n_genes, 0)))
-    events = prepare(adata, flat, McgfinderOptions(sequenced="exome"), Account()).mutations
+    events = prepare(adata, flat, complete(McgfinderOptions, sequenced="exome"), Account(), []).mutations
     # A patient's second hit counts here, or the longest genes' rates would come out too low.
     events = events[representatives(events)]
     burden = np.bincount(events.carrier)

@@ -7,18 +7,18 @@ from unittest import mock
 import numpy as np
 import pandas as pd
 from anndata import AnnData
+from benchmarks.left_out import default_preset, read_cohort
 from common import DATA, current, read_tsv
 from scipy import sparse
 from scripts.fit_background import cohort_files
 
 import drivers as scorecard
 import genesift as gs
-from genesift.account import Account
+from genesift.core.account import Account
+from genesift.core.options import complete
 from genesift.genes.network import Network, builtin_network
-from genesift.io.networks import read_network
-from genesift.options.reading import NetworkOptions
-
-from ..left_out import default_preset, read_cohort
+from genesift.io.networks.read import read_network
+from genesift.io.options import NetworkOptions
 
 STRING = DATA / "networks/string_v12_800.tsv.gz"
 LENGTHS = DATA / "genes/cds_length_ensembl_grch37.tsv.gz"
@@ -57,7 +57,7 @@ def as_matrix(adata: AnnData) -> AnnData:
 
 
 def against_peers() -> pd.DataFrame:
-    string = read_network(STRING, NetworkOptions(), Account())
+    string = read_network(STRING, complete(NetworkOptions), Account())
 
     def left_out(**options):
         return lambda adata, code: default_preset(adata, [code], **options)

@@ -4,11 +4,10 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
+from benchmarks.left_out import default_preset
 from common import read_tsv
 from passengers import as_matrix, relabel
 from scripts.fit_background import cohort_files
-
-from ..left_out import default_preset
 
 SCORECARD_COHORTS = ("BLCA", "BRCA", "GBM", "HNSC", "KIRP", "LGG")
 

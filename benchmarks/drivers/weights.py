@@ -2,25 +2,26 @@
 
 import numpy as np
 import pandas as pd
+from benchmarks.left_out import default_preset, read_cohort
 from scipy import optimize, special
 from scripts.fit_background import GENES, cohort_files
 
-from genesift.account import Account
-from genesift.drivers.combination import STRENGTH, likelihood_ratio
-from genesift.drivers.neighbours import links_among, weight_factors
+from genesift.core.account import Account
+from genesift.core.options import complete
 from genesift.genes.names import match
 from genesift.genes.network import builtin_network
-from genesift.io.networks import read_network
-from genesift.options.reading import NetworkOptions
+from genesift.io.networks.read import read_network
+from genesift.io.options import NetworkOptions
+from genesift.methods.mcgfinder.default.combination import STRENGTH, likelihood_ratio
+from genesift.methods.mcgfinder.default.neighbours import links_among, weight_factors
 
-from ..left_out import default_preset, read_cohort
 from .known_genes import STRING, rewired
 
 
 def fitted_powers() -> pd.DataFrame:
     tables = [default_preset(read_cohort(code), [code]).genes for code in cohort_files()]
     pvalues = np.array([table["p_combined"].to_numpy()[match(GENES, table["gene"])] for table in tables])
-    string = read_network(STRING, NetworkOptions(), Account())
+    string = read_network(STRING, complete(NetworkOptions), Account())
     networks = {"builtin": builtin_network(), "STRING": string, "rewired STRING": rewired(string)}
     rows = {}
     for name, network in networks.items():

@@ -4,10 +4,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from benchmarks.left_out import default_preset
 
 import genesift as gs
-
-from ..left_out import default_preset
 
 SHUFFLES_PER_REPEAT = 10
 LEADING = 100

@@ -5,13 +5,13 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 from anndata import AnnData
+from benchmarks.left_out import default_preset
 
 import genesift as gs
-from genesift.account import Account
-from genesift.io.networks import read_network
-from genesift.options.reading import NetworkOptions
-
-from ..left_out import default_preset
+from genesift.core.account import Account
+from genesift.core.options import complete
+from genesift.io.networks.read import read_network
+from genesift.io.options import NetworkOptions
 
 PAPERS_MATRIX = "BRCA, the paper's"
 SOURCES = {
@@ -53,7 +53,7 @@ class Cohort(NamedTuple):
 def tables(data: Path) -> dict[str, pd.DataFrame]:
     reference = data / "mcgfinder-reference"
     network: dict[str, Any] = {"network": reference / "edge_list.txt", "network_index": reference / "index_genes.txt"}
-    universe = read_network(network["network"], NetworkOptions(**network), Account()).genes
+    universe = read_network(network["network"], complete(NetworkOptions, **network), Account()).genes
     rows: dict[str, list[dict[str, Any]]] = {}
     for label in SOURCES:
         cohort = load(data, label, network)

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 
 import genesift as gs
-from genesift.account import Account
-from genesift.io.expression import read_expression
+from genesift.core.account import Account
+from genesift.core.options import complete
+from genesift.io.expression.read import read_expression
 from genesift.io.gene_sets import read_gene_sets
+from genesift.io.options import ExpressionOptions
 from genesift.io.samples import read_conditions
-from genesift.options.reading import ExpressionOptions
 
 from .members import held_out_auc
 
@@ -42,7 +43,7 @@ def stand_in(data: Path) -> Study:
 
 
 def gse2972(path: Path, hours: Path, probes: Path | None) -> Study:
-    expression = read_expression(path, ExpressionOptions(probe_map=probes)).to_df().T
+    expression = read_expression(path, complete(ExpressionOptions, probe_map=probes)).to_df().T
     times = read_conditions(hours, expression.columns).dropna().astype(float)
     return Study("GSE2972", expression[times.index], times)
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 import genesift as gs
-from genesift.account import Account
+from genesift.core.account import Account
 from genesift.io.gene_sets import read_gene_sets
 
 from .members import held_out_auc

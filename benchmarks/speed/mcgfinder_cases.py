@@ -16,12 +16,13 @@ MAF_COLUMNS = (
 def paper(inputs: Inputs, timer: Timer) -> Iterator[Row]:
     matrix = inputs.paper_matrix()
     prepare = f"""
-from genesift._paper_preset import fit
-from genesift.account import Account
-from genesift.io.networks import read_network
-from genesift.options.mcgfinder import McgfinderOptions
-options = McgfinderOptions(preset="paper", **{PAPER_NETWORK})
-cohort, network = gs.read_maf("{matrix}"), read_network(options.network, options, Account())"""
+from genesift.core.options import complete
+from genesift.methods.mcgfinder.paper.fit import fit
+from genesift.core.account import Account
+from genesift.io.networks.read import read_network
+from genesift.methods.mcgfinder.options import McgfinderOptions
+options = complete(McgfinderOptions, preset="paper", **{PAPER_NETWORK})
+cohort, network = gs.read_maf("{matrix}"), read_network(options["network"], options, Account())"""
     ours = timer.python(prepare, "fit(cohort, network, options, Account())", clock="process_time")
     quoted = "The authors' program (quoted, not rerun)"
     yield Row("Paper preset on BRCA: fit and test, CPU", ours, "0.4 s", ours.seconds <= 0.4, quoted, Timing(419))

@@ -3,7 +3,7 @@
 import pandas as pd
 from anndata import AnnData
 
-from .errors import InputError, examples
+from .core.errors import InputError, examples
 from .results import CocaResult, McgfinderResult, Result
 from .results.stored import as_result
 

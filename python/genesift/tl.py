@@ -1,22 +1,26 @@
 """Both methods the scverse way: results are stored in the AnnData."""
 
-from typing import Any
+from typing import Unpack
 
 from anndata import AnnData
 
-from . import _coca, _mcgfinder
-from .errors import InputError
-from .options.base import takes
-from .options.coca import CocaOptions
-from .options.mcgfinder import McgfinderOptions
+from .api import coca as _coca
+from .api import mcgfinder as _mcgfinder
+from .core.data import GeneSets, Seed
+from .core.errors import InputError
+from .door import door
+from .methods.coca.options import CocaOptions
+from .methods.mcgfinder.options import McgfinderOptions
 from .results import Result
 from .results.annotation import annotate
 
 __all__ = ["coca", "mcgfinder"]
 
 
-@takes(McgfinderOptions)
-def mcgfinder(adata: AnnData, *, key_added: str = "mcgfinder", copy: bool = False, **options: Any) -> AnnData | None:
+@door
+def mcgfinder(
+    adata: AnnData, *, key_added: str = "mcgfinder", copy: bool = False, **options: Unpack[McgfinderOptions]
+) -> AnnData | None:
     """Find driver genes, and store the result.
 
     Writes `uns[key_added]`, the whole result, which `gs.get.drivers` and `gs.pl` read;
@@ -36,9 +40,15 @@ def mcgfinder(adata: AnnData, *, key_added: str = "mcgfinder", copy: bool = Fals
     return _store(adata, _mcgfinder.mcgfinder(adata, **options), key_added, copy)
 
 
-@takes(CocaOptions)
+@door
 def coca(
-    adata: AnnData, gene_sets: Any, *, key_added: str = "coca", rng: Any = 0, copy: bool = False, **options: Any
+    adata: AnnData,
+    gene_sets: GeneSets,
+    *,
+    key_added: str = "coca",
+    rng: Seed = 0,
+    copy: bool = False,
+    **options: Unpack[CocaOptions],
 ) -> AnnData | None:
     """Rank every gene by its part in each gene set, and store the result.
 
@@ -63,7 +73,7 @@ def coca(
     return _store(adata, _coca.coca(adata, gene_sets, rng=rng, **options), key_added, copy)
 
 
-def _check(adata: Any, key: str) -> None:
+def _check(adata: object, key: str) -> None:
     if not isinstance(adata, AnnData):
         raise InputError(f"gs.tl takes an AnnData, not {type(adata).__name__}. Use gs.mcgfinder or gs.coca instead.")
     if not isinstance(key, str) or not key or "/" in key or key in ("mutations", "account", "panels"):

@@ -3,9 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from genesift.account import Account
-from genesift.options.coca import CocaOptions
-from genesift.options.mcgfinder import McgfinderOptions
+from genesift.core.account import Account
+from genesift.core.options import complete
+from genesift.methods.coca.options import CocaOptions
+from genesift.methods.mcgfinder.options import McgfinderOptions
 from genesift.results import CocaResult, McgfinderResult, run_record
 
 CLASSES = ["Missense_Mutation", "Nonsense_Mutation", "Frame_Shift_Del", "Splice_Site", "In_Frame_Del"]
@@ -72,11 +73,11 @@ def drivers_result(n_samples=60, n_genes=400, n_drivers=12, *, names=(), preset=
         account=account("mutations", n_samples),
         run=run_record(
             "mcgfinder",
-            McgfinderOptions(preset=preset),
-            inputs=["cohort.maf"],
+            complete(McgfinderOptions, preset=preset),
             network="made up",
             methods=["It counted."],
-        ),
+        )
+        | {"inputs": ["cohort.maf"]},
     )
 
 
@@ -115,5 +116,5 @@ def members_result(n_samples=24, n_sets=1, top=80, *, names=(), preset="default"
         profiles=profiles[["gene", "sample"]].assign(value=profiles["activity"] + rng.normal(0, 0.3, len(profiles))),
         clinical=clinical(samples, list(names) or ["female", "male"]),
         account=account("expression", n_samples),
-        run=run_record("coca", CocaOptions(preset=preset), inputs=["expression.tsv"], seed=7, **facts),
+        run=run_record("coca", complete(CocaOptions, preset=preset), seed=7, **facts) | {"inputs": ["expression.tsv"]},
     )

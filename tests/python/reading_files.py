@@ -2,7 +2,7 @@
 
 import gzip
 
-from genesift.account import Account
+from genesift.core.account import Account
 
 GENES = ["TP53", "KRAS", "EGFR", "PTEN", "BRAF", "NRAS"]
 MAF_HEADER = [

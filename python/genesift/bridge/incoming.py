@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError, examples
-from ..results import FORMAT_VERSION, RESULT_TYPES, Result
+from genesift.core.errors import InputError, examples
+from genesift.results import FORMAT_VERSION, RESULT_TYPES, Result
+
 from .wire import Record
 
 if TYPE_CHECKING:

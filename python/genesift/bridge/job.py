@@ -17,8 +17,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from ..errors import GenesiftError, GenesiftWarning, InputError, OutputError
-from ..progress import QUIET_SECONDS, progress_to
+from genesift.core.errors import GenesiftError, GenesiftWarning, InputError, OutputError
+from genesift.core.progress import QUIET_SECONDS, progress_to
 
 POLL_SECONDS = 0.1
 _ERROR_TYPES = {InputError: "input", OutputError: "output", ImportError: "setup"}

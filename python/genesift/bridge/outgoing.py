@@ -10,8 +10,9 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from ..errors import InputError
-from ..results import Result
+from genesift.core.errors import InputError
+from genesift.results import Result
+
 from .wire import Record
 
 CONTAINERS = ("SummarizedExperiment", "ExpressionSet", "matrix")

@@ -13,11 +13,12 @@ import pandas as pd
 from anndata import AnnData
 from packaging.requirements import Requirement
 
-from .._version import __version__
-from ..errors import InputError
-from ..io.maf_columns import wanted_columns
-from ..options.reading import MutationOptions
-from . import serving_r
+from genesift._version import __version__
+from genesift.core.errors import InputError
+from genesift.core.options import complete, specs
+from genesift.io.mutations.maf_columns import wanted_columns
+from genesift.io.options import MutationOptions
+
 from .incoming import to_python
 from .outgoing import to_record
 from .wire import Record
@@ -28,7 +29,6 @@ class UnmetRequirementError(ImportError):
 
 
 def respond(request: Record) -> Any:
-    serving_r.set(True)
     if request["requirements"] is not None:
         _check(tuple(request["requirements"]))
     function = _function(request["name"][0])
@@ -124,7 +124,7 @@ def _as_r_code(value: Any) -> str:
 
 
 def _columns(header: list[str], by: str | None = None, **options: Any) -> list[str]:
-    reading = MutationOptions(**{name: options[name] for name in options.keys() & MutationOptions.specs().keys()})
+    reading = complete(MutationOptions, **{name: options[name] for name in options.keys() & specs(MutationOptions)})
     return wanted_columns(header, reading, [by] if by else [])
 
 

@@ -10,7 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from ..errors import GenesiftError, InputError
+from genesift.core.errors import GenesiftError, InputError
+
 from .incoming import to_python
 from .wire import read_message, write_message
 

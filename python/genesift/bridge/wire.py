@@ -15,7 +15,7 @@ from typing import Any, BinaryIO
 import numpy as np
 import pandas as pd
 
-from ..errors import OutputError
+from genesift.core.errors import OutputError
 
 NULL, LOGICAL, INTEGER, DOUBLE, TEXT, LIST, RECORD = range(7)
 NA_INTEGER = -(2**31)

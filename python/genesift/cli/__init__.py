@@ -9,8 +9,9 @@ from typing import Any
 
 import click
 
-from .._version import __version__
-from ..errors import GenesiftError, GenesiftWarning
+from genesift._version import __version__
+from genesift.core.errors import GenesiftError, GenesiftWarning
+
 from .coca import coca
 from .common import with_flags
 from .demo import demo

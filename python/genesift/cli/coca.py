@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 import genesift as gs
+from genesift.methods.coca.options import CocaOptions
 
-from ..options.coca import CocaOptions
 from .common import deliver, flags, output_flags, seed_flag
 
 
@@ -29,6 +29,6 @@ def coca(expression: str, gene_sets: str | None, genes: str | None, output: Path
 
 
 def _one_set(path: str) -> dict[str, list[str]]:
-    from ..io.tables import read_names
+    from genesift.io.tables.read import read_names
 
     return {Path(path).stem: read_names(path)}

@@ -3,14 +3,17 @@
 import re
 from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import click
 
-from ..options.base import Function, Options, Spec
+import genesift as gs
+from genesift.core.options import Option, specs
 
 if TYPE_CHECKING:
-    from ..results import Result
+    from genesift.results import Result
+
+Function = TypeVar("Function", bound=Callable[..., Any])
 
 _FLAG_OF = {"rng": "--seed"}
 
@@ -28,12 +31,12 @@ def with_flags(text: str) -> str:
     return re.sub(r"`([a-z][a-z_]*)`", lambda name: flag_of(name[1]), text)
 
 
-def flags(options: type[Options]) -> Callable[[Function], Function]:
+def flags(options: type) -> Callable[[Function], Function]:
     """One flag for each option. A flag that is not given arrives as None, which the engine reads as its default."""
 
     def add(command: Function) -> Function:
-        for name, (default, spec) in reversed(options.specs().items()):
-            command = _flag(name, default, spec)(command)
+        for name, spec in reversed(specs(options).items()):
+            command = _flag(name, spec)(command)
         return command
 
     return add
@@ -47,17 +50,17 @@ def output_flags(command: Function) -> Function:
 
 def deliver(method: str, compute: Callable[[], "Result"], output: Path, report: bool) -> None:
     """Check the folder before the work, write the result after it, and show the top genes."""
-    from .._files import check_folder, write
+    from genesift.results.folder import check_folder
 
     check_folder(output, method, click.get_current_context().params)
     result = compute()
-    write(result, output, report=report)
+    gs.write(result, output, report=report)
     click.echo(repr(result))
     click.echo(f"Results are in {output}" + (f": open {output / 'report.html'}" if report else ""), err=True)
 
 
-def _flag(name: str, default: Any, spec: Spec) -> Callable[[Function], Function]:
-    flag, help = flag_of(name), with_flags(spec.help)
+def _flag(name: str, spec: Option) -> Callable[[Function], Function]:
+    flag, help, default = flag_of(name), with_flags(spec.help), spec.default
     if spec.kind is bool:
         off = f"--no-{flag[2:]}"
         shown = "" if default is None else f"  [default: {(flag if default else off)[2:]}]"

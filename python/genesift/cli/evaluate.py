@@ -8,11 +8,10 @@ from typing import Any
 import click
 
 import genesift as gs
+from genesift.core.errors import OutputError
+from genesift.evaluate import options as declared
+from genesift.io.options import MutationOptions
 
-from ..errors import OutputError
-from ..options import evaluate as declared
-from ..options.base import Options
-from ..options.reading import MutationOptions
 from .common import flags, seed_flag
 
 Parameter = Callable[[Any], Any]
@@ -38,10 +37,10 @@ def evaluate() -> None:
     """
 
 
-def _add(name: str, help: str, options: type[Options], *parameters: Parameter) -> None:
+def _add(name: str, help: str, options: type, *parameters: Parameter) -> None:
     def run(output: str | None, **arguments: Any) -> None:
-        from ..io.output import write_file
-        from ..io.tsv import to_tsv
+        from genesift.results.output import write_file
+        from genesift.results.tsv import to_tsv
 
         if output is not None:
             _refuse_to_overwrite_input(output, arguments)

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 import genesift as gs
+from genesift.methods.join.options import JoinOptions
 
-from ..options.join import JoinOptions
 from .common import deliver, flags, output_flags, seed_flag
 
 

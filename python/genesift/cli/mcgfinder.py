@@ -7,9 +7,10 @@ from urllib.parse import quote
 import click
 
 import genesift as gs
+from genesift.core.errors import OutputError
+from genesift.core.options import complete
+from genesift.methods.mcgfinder.options import CohortOptions, McgfinderOptions
 
-from ..errors import OutputError
-from ..options.mcgfinder import CohortOptions, McgfinderOptions
 from .common import deliver, flags, output_flags
 
 
@@ -25,7 +26,7 @@ def mcgfinder(
     report: bool,
     per_file: bool,
     by: str | None,
-    n_jobs: int | None,
+    n_jobs: int,
     **options: Any,
 ) -> None:
     """Find cancer driver genes.
@@ -38,7 +39,7 @@ def mcgfinder(
     source = list(mutations) if per_file or len(mutations) > 1 else mutations[0]
     if per_file or by:
         results = gs.mcgfinder_cohorts(source, by=by, n_jobs=n_jobs, **options)
-        _deliver_cohorts(results, output, report, CohortOptions.parse({"n_jobs": n_jobs}).n_jobs)
+        _deliver_cohorts(results, output, report, complete(CohortOptions, n_jobs=n_jobs)["n_jobs"])
     else:
         deliver("mcgfinder", lambda: gs.mcgfinder(source, **options), output, report)
 
@@ -46,8 +47,8 @@ def mcgfinder(
 def _deliver_cohorts(results: dict[str, Any], output: Path, report: bool, n_jobs: int) -> None:
     from functools import partial
 
-    from .._files import check_folder
-    from .._parallel import run_each
+    from genesift.core.parallel import run_each
+    from genesift.results.folder import check_folder
 
     # Escaped, so that a name such as "../x" or "G1/S" stays one folder inside DIR.
     folders = {name: output / quote(name, safe=" ,+()").replace(".", "%2E") for name in results}

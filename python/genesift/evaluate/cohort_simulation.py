@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
-from ..genes.background import FRAMESHIFT, MISSENSE, NONSENSE, SILENT, builtin_background
+from genesift.core.errors import InputError
+from genesift.genes.background import FRAMESHIFT, MISSENSE, NONSENSE, SILENT, builtin_background
 
 CLASSES = ["Silent", "Missense_Mutation", "Nonsense_Mutation", "Frame_Shift_Del", "Splice_Site"]
 RATE_COLUMNS = [SILENT, MISSENSE, NONSENSE, FRAMESHIFT, NONSENSE]

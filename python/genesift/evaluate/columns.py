@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..bridge import from_r
-from ..errors import InputError, examples
-from ..genes.names import is_human_gene
-from ..io.cells import is_heading, key
-from ..io.tables import read_table
+from genesift.core.errors import InputError, examples
+from genesift.genes.names import is_human_gene
+from genesift.io.tables.cells import is_heading, key
+from genesift.io.tables.read import read_table
 
 # In lower case and without punctuation, the likeliest first.
 GENE = (
@@ -90,7 +89,7 @@ def gene_names(table: pd.DataFrame) -> pd.Series:
 
 
 def gene_list(source: Any) -> list[str]:
-    return gene_names(as_table(from_r(source, "table"))).tolist()
+    return gene_names(as_table(source)).tolist()
 
 
 def as_numbers(table: pd.DataFrame, column: Any) -> np.ndarray:

@@ -9,10 +9,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..errors import GenesiftWarning, InputError, examples
-from ..genes.names import annotation, current_symbols
-from ..options.evaluate import PROTEIN_CODING, CallOptions, RankingOptions, TruthOptions
+from genesift.core.errors import GenesiftWarning, InputError, examples
+from genesift.genes.names import annotation, current_symbols
+
 from .columns import gene_list
+from .options import PROTEIN_CODING, CallOptions, RankingOptions
 from .rankings import Ranking, read_rankings
 
 logger = logging.getLogger("genesift")
@@ -49,7 +50,7 @@ class Entry:
         if self.ranking.is_cut_short and not self.universe_is_given:
             raise InputError(
                 f"{self.name} lists only its first {len(self.ranking.genes):,} genes. "
-                f"Run COCA again with `top` set to all, or {NAME_THE_UNIVERSE}."
+                f"Give the result of a run with `top` set to all, or {NAME_THE_UNIVERSE}."
             )
 
     def truth(self, known: list[str]) -> np.ndarray:
@@ -75,12 +76,12 @@ class Entry:
     def calls(self, options: CallOptions) -> np.ndarray:
         """Which genes the ranking puts forward."""
         listed = self.merit > -np.inf
-        if options.top is not None:
-            return listed & (self.merit >= self.merit[min(options.top, len(listed)) - 1])
-        if "significant" in self.genes and options.q_threshold is None:
+        if options["top"] is not None:
+            return listed & (self.merit >= self.merit[min(options["top"], len(listed)) - 1])
+        if "significant" in self.genes and options["q_threshold"] is None:
             return self.genes["significant"].eq(True).to_numpy()
         if "qvalue" in self.genes:
-            threshold = USUAL_Q_THRESHOLD if options.q_threshold is None else options.q_threshold
+            threshold = USUAL_Q_THRESHOLD if options["q_threshold"] is None else options["q_threshold"]
             return (self.genes["qvalue"] < threshold).to_numpy()
         if self.ranking.is_bare_list:
             return listed
@@ -102,16 +103,16 @@ def compare(source: Any, options: RankingOptions) -> list[Entry]:
     rankings = read_rankings(source, options)
     spellings = pd.concat([ranking.genes["gene"] for ranking in rankings])
     spellings = spellings[~spellings.index.duplicated()]
-    if options.universe is not None:
-        spellings = _within(spellings, options.universe)
-    if options.exclude is not None:
-        spellings = spellings.drop(read_symbols(options.exclude, "`exclude`"), errors="ignore")
+    if options["universe"] is not None:
+        spellings = _within(spellings, options["universe"])
+    if options["exclude"] is not None:
+        spellings = spellings.drop(read_symbols(options["exclude"], "`exclude`"), errors="ignore")
     guides = [ranking.genes.index[ranking.genes["guide"]] for ranking in rankings]
-    if not isinstance(options, TruthOptions) or options.keep_guides:
+    if options.get("keep_guides", True):
         guides = [each[:0] for each in guides]
     # Rivals of a guided ranking must not be scored on its guides either.
     common = set.intersection(*[set(each) for each in guides if len(each)] or [set()])
-    is_given, beside_result = options.universe is not None, any(ranking.is_result for ranking in rankings)
+    is_given, beside_result = options["universe"] is not None, any(ranking.is_result for ranking in rankings)
     return [
         Entry(ranking, _laid_over(ranking, spellings.drop([*own, *common], errors="ignore")), is_given, beside_result)
         for ranking, own in zip(rankings, guides, strict=True)

@@ -4,14 +4,17 @@ Tied genes enter a curve together, so no result depends on the order within a ti
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Unpack
 
 import numpy as np
 import pandas as pd
 
-from ..options.base import takes
-from ..options.evaluate import CutoffOptions, TruthOptions
+from genesift.core.data import Table
+from genesift.door import door
+from genesift.results import Result
+
 from .comparison import compare, read_symbols, stack
+from .options import CutoffOptions, TruthOptions
 
 
 class Steps(NamedTuple):
@@ -34,8 +37,8 @@ class Steps(NamedTuple):
         return (self.taken - self.found) / (self.taken[-1] - self.found[-1])
 
 
-@takes(CutoffOptions)
-def cutoff_curve(rankings: Any, known: Any, **options: Any) -> pd.DataFrame:
+@door
+def cutoff_curve(rankings: Table | Result, known: Table, **options: Unpack[CutoffOptions]) -> pd.DataFrame:
     """The share of the known genes that rank within each cut-off.
 
     A cut-off within a tie counts the known genes expected if the tie were broken at random.
@@ -52,19 +55,18 @@ def cutoff_curve(rankings: Any, known: Any, **options: Any) -> pd.DataFrame:
     -------
     ranking, cutoff, n_found, recall, precision.
     """
-    chosen = CutoffOptions.parse(options)
 
     def curve(steps: Steps) -> dict[str, Any]:
-        last = min(chosen.max_rank, steps.taken[-1])
-        cutoffs = np.append(np.arange(chosen.step, last, chosen.step), last)
+        last = min(options["max_rank"], steps.taken[-1])
+        cutoffs = np.append(np.arange(options["step"], last, options["step"]), last)
         found = np.interp(cutoffs, steps.taken, steps.found)
         return {"cutoff": cutoffs, "n_found": found, "recall": found / steps.found[-1], "precision": found / cutoffs}
 
-    return _tabulate(rankings, known, chosen, curve)
+    return _tabulate(rankings, known, options, curve)
 
 
-@takes(TruthOptions)
-def precision_recall(rankings: Any, known: Any, **options: Any) -> pd.DataFrame:
+@door
+def precision_recall(rankings: Table | Result, known: Table, **options: Unpack[TruthOptions]) -> pd.DataFrame:
     """The precision-recall curve, with a point after each gene or group of tied genes.
 
     Parameters
@@ -83,11 +85,11 @@ def precision_recall(rankings: Any, known: Any, **options: Any) -> pd.DataFrame:
     def curve(steps: Steps) -> dict[str, Any]:
         return {"cutoff": steps.taken[1:], "recall": steps.recall[1:], "precision": steps.precision}
 
-    return _tabulate(rankings, known, TruthOptions.parse(options), curve)
+    return _tabulate(rankings, known, options, curve)
 
 
-@takes(TruthOptions)
-def roc(rankings: Any, known: Any, **options: Any) -> pd.DataFrame:
+@door
+def roc(rankings: Table | Result, known: Table, **options: Unpack[TruthOptions]) -> pd.DataFrame:
     """The ROC curve from (0, 0), with a point after each gene or group of tied genes.
 
     Parameters
@@ -110,11 +112,11 @@ def roc(rankings: Any, known: Any, **options: Any) -> pd.DataFrame:
             "true_positive_rate": steps.recall,
         }
 
-    return _tabulate(rankings, known, TruthOptions.parse(options), curve)
+    return _tabulate(rankings, known, options, curve)
 
 
-@takes(TruthOptions)
-def areas(rankings: Any, known: Any, **options: Any) -> pd.DataFrame:
+@door
+def areas(rankings: Table | Result, known: Table, **options: Unpack[TruthOptions]) -> pd.DataFrame:
     """The areas under the ROC and precision-recall curves.
 
     auc is the chance that a known gene ranks above another gene, a tie counting half. average_precision is
@@ -141,11 +143,11 @@ def areas(rankings: Any, known: Any, **options: Any) -> pd.DataFrame:
             "average_precision": np.diff(steps.recall) @ steps.precision,
         }
 
-    return _tabulate(rankings, known, TruthOptions.parse(options), summary)
+    return _tabulate(rankings, known, options, summary)
 
 
 def _tabulate(
-    rankings: Any, known: Any, options: TruthOptions, columns: Callable[[Steps], dict[str, Any]]
+    rankings: Table | Result, known: Table, options: TruthOptions, columns: Callable[[Steps], dict[str, Any]]
 ) -> pd.DataFrame:
     entries, symbols = compare(rankings, options), read_symbols(known, "the known list")
     return stack(entries, [pd.DataFrame(columns(_steps(entry.merit, entry.truth(symbols)))) for entry in entries])

@@ -6,30 +6,31 @@ genes, and search for no subnetworks and run no permutation test.
 
 import logging
 from collections.abc import Callable
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from ..account import Account
-from ..bridge import from_r
-from ..drivers.smoothing import Smoother
-from ..errors import InputError, examples
-from ..genes.names import match
-from ..io.mutations import read_mutations
-from ..io.networks import read_network
-from ..options.base import takes
-from ..options.evaluate import DiffusionOptions, HeatOptions, KernelOptions
-from ..options.reading import MutationOptions
+from genesift.core.account import Account
+from genesift.core.data import Mutations
+from genesift.core.errors import InputError, examples
+from genesift.door import door
+from genesift.genes.names import match
+from genesift.genes.smoothing import Smoother
+from genesift.io.mutations.read import read_mutations
+from genesift.io.networks.read import read_network
+from genesift.io.options import MutationOptions
+
+from .options import DiffusionOptions, HeatOptions, KernelOptions
 from .scores import ranked
 
 logger = logging.getLogger("genesift")
 
 
-@takes(MutationOptions)
-def mutation_frequency(mutations: Any, **options: Any) -> pd.DataFrame:
+@door
+def mutation_frequency(mutations: Mutations, **options: Unpack[MutationOptions]) -> pd.DataFrame:
     """Rank genes by the share of the samples sequenced for them that have a protein-changing mutation.
 
     Parameters
@@ -42,11 +43,11 @@ def mutation_frequency(mutations: Any, **options: Any) -> pd.DataFrame:
     -------
     gene, rank, score, n_mutated. Tied genes share a rank.
     """
-    return ranked(_frequencies(mutations, MutationOptions.parse(options).converted(from_r)))
+    return ranked(_frequencies(mutations, options))
 
 
-@takes(HeatOptions)
-def heat_diffusion(mutations: Any, **options: Any) -> pd.DataFrame:
+@door
+def heat_diffusion(mutations: Mutations, **options: Unpack[HeatOptions]) -> pd.DataFrame:
     """Rank genes by the heat that they hold after insulated diffusion: a baseline in the manner of HotNet2.
 
     The score is β (I − (1 − β) A D⁻¹)⁻¹ f, for mutation frequencies f and `restart` β.
@@ -61,12 +62,11 @@ def heat_diffusion(mutations: Any, **options: Any) -> pd.DataFrame:
     -------
     gene, rank, score, n_mutated, for the genes of the data and the network. A gene without neighbours keeps f.
     """
-    chosen = HeatOptions.parse(options).converted(from_r)
-    return _diffused(mutations, chosen, lambda adjacency, heat: insulated_heat(adjacency, heat, chosen.restart))
+    return _diffused(mutations, options, lambda adjacency, heat: insulated_heat(adjacency, heat, options["restart"]))
 
 
-@takes(KernelOptions)
-def kernel_diffusion(mutations: Any, **options: Any) -> pd.DataFrame:
+@door
+def kernel_diffusion(mutations: Mutations, **options: Unpack[KernelOptions]) -> pd.DataFrame:
     """Rank genes by mutation frequency under a diffusion kernel: a baseline in the manner of ReMIC.
 
     The score is exp(−β (D − A)) f, for mutation frequencies f and `diffusion` β.
@@ -81,8 +81,7 @@ def kernel_diffusion(mutations: Any, **options: Any) -> pd.DataFrame:
     -------
     gene, rank, score, n_mutated, for the genes of the data and the network. A gene without neighbours keeps f.
     """
-    chosen = KernelOptions.parse(options).converted(from_r)
-    return _diffused(mutations, chosen, lambda adjacency, heat: kernel_heat(adjacency, heat, chosen.diffusion))
+    return _diffused(mutations, options, lambda adjacency, heat: kernel_heat(adjacency, heat, options["diffusion"]))
 
 
 def insulated_heat(adjacency: sparse.csr_array, heat: np.ndarray, restart: float) -> np.ndarray:
@@ -99,10 +98,10 @@ def kernel_heat(adjacency: sparse.csr_array, heat: np.ndarray, diffusion: float)
 
 
 def _diffused(
-    mutations: Any, options: DiffusionOptions, spread: Callable[[sparse.csr_array, np.ndarray], np.ndarray]
+    mutations: Mutations, options: DiffusionOptions, spread: Callable[[sparse.csr_array, np.ndarray], np.ndarray]
 ) -> pd.DataFrame:
     genes = _frequencies(mutations, options)
-    network = read_network(options.network, options, Account())
+    network = read_network(options["network"], options, Account())
     node = match(genes["gene"], network.genes)
     inside = node >= 0
     if not inside.any():
@@ -117,8 +116,8 @@ def _diffused(
     return ranked(pd.concat([genes, unmutated]))
 
 
-def _frequencies(mutations: Any, options: MutationOptions) -> pd.DataFrame:
-    adata = read_mutations(from_r(mutations, "mutations"), options)
+def _frequencies(mutations: Mutations, options: MutationOptions) -> pd.DataFrame:
+    adata = read_mutations(mutations, options)
     n_mutated = (sparse.csr_array(adata.X) > 0).sum(axis=0)
     share = n_mutated / np.maximum(_n_sequenced(adata), np.maximum(n_mutated, 1))
     return pd.DataFrame({"gene": adata.var_names, "score": share, "n_mutated": n_mutated})

@@ -1,26 +1,28 @@
 """Whether called genes are enriched for a known list, or for gene sets: Fisher's exact test, one-sided."""
 
 import logging
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 
-from ..account import Account
-from ..bridge import from_r
-from ..coordination.inputs import read_known_sets
-from ..errors import InputError, examples
-from ..fdr import benjamini_hochberg
-from ..genes.names import current_symbols
-from ..options.base import takes
-from ..options.evaluate import CallOptions, FisherOptions, OverRepresentationOptions, SetOptions
+from genesift.core.account import Account
+from genesift.core.data import GeneSets, Table
+from genesift.core.errors import InputError, examples
+from genesift.core.fdr import benjamini_hochberg
+from genesift.door import door
+from genesift.genes.names import current_symbols
+from genesift.io.gene_sets import read_known_sets
+from genesift.results import Result
+
 from .comparison import NAME_THE_UNIVERSE, Entry, compare, has_background, read_symbols, stack
+from .options import CallOptions, FisherOptions, OverRepresentationOptions, SetOptions
 
 logger = logging.getLogger("genesift")
 
 
-@takes(FisherOptions)
-def fisher(rankings: Any, known: Any, **options: Any) -> pd.DataFrame:
+@door
+def fisher(rankings: Table | Result, known: Table, **options: Unpack[FisherOptions]) -> pd.DataFrame:
     """Test whether the called genes hold more known genes than chance would put there.
 
     The calls are the first `top` genes, or the significant ones, or the whole of a bare list.
@@ -37,17 +39,18 @@ def fisher(rankings: Any, known: Any, **options: Any) -> pd.DataFrame:
     -------
     ranking, n_genes, n_called, n_known, n_found, expected, fold_enrichment, pvalue, genes.
     """
-    chosen = FisherOptions.parse(options)
-    entries, symbols = compare(rankings, chosen), read_symbols(known, "the known list")
+    entries, symbols = compare(rankings, options), read_symbols(known, "the known list")
     tables = [
         _tests(entry, called, [np.flatnonzero(entry.truth(symbols))])
-        for entry, called in zip(entries, _calls(entries, chosen), strict=True)
+        for entry, called in zip(entries, _calls(entries, options), strict=True)
     ]
     return stack(entries, tables)
 
 
-@takes(OverRepresentationOptions)
-def over_representation(rankings: Any, gene_sets: Any, **options: Any) -> pd.DataFrame:
+@door
+def over_representation(
+    rankings: Table | Result, gene_sets: GeneSets, **options: Unpack[OverRepresentationOptions]
+) -> pd.DataFrame:
     """Test the called genes for each gene set, with Benjamini-Hochberg q-values over each ranking's sets.
 
     Parameters
@@ -63,18 +66,17 @@ def over_representation(rankings: Any, gene_sets: Any, **options: Any) -> pd.Dat
     ranking, gene_set, n_genes, n_called, n_known, n_found, expected, fold_enrichment, pvalue, qvalue, genes;
     each ranking's best set first.
     """
-    chosen = OverRepresentationOptions.parse(options)
-    entries, sets = compare(rankings, chosen), read_symbol_sets(gene_sets)
+    entries, sets = compare(rankings, options), read_symbol_sets(gene_sets)
     tables = []
-    for entry, called in zip(entries, _calls(entries, chosen), strict=True):
-        members = testable_sets(entry, sets, chosen)
+    for entry, called in zip(entries, _calls(entries, options), strict=True):
+        members = testable_sets(entry, sets, options)
         table = _tests(entry, called, list(members.values()))
         table.insert(0, "gene_set", list(members))
         tables.append(with_qvalues(table))
     return stack(entries, tables)
 
 
-def upper_tail(n_shared: Any, n_genes: Any, n_first: Any, n_second: Any) -> np.ndarray:
+def upper_tail(n_shared: np.ndarray, n_genes: float, n_first: np.ndarray, n_second: np.ndarray) -> np.ndarray:
     """The chance that two random draws from the genes share so many or more."""
     from scipy.stats import hypergeom
 
@@ -82,7 +84,7 @@ def upper_tail(n_shared: Any, n_genes: Any, n_first: Any, n_second: Any) -> np.n
 
 
 def read_symbol_sets(source: Any) -> dict[str, list[str]]:
-    sets = read_known_sets(from_r(source, "gene_sets"), Account())
+    sets = read_known_sets(source, Account())
     names = list({gene for genes in sets.values() for gene in genes})
     symbol = dict(zip(names, current_symbols(names), strict=True))
     return {name: [symbol[gene] for gene in genes] for name, genes in sets.items()}
@@ -93,23 +95,23 @@ def testable_sets(entry: Entry, sets: dict[str, list[str]], options: SetOptions)
     entry.require_universe()
     position = {symbol: place for place, symbol in enumerate(entry.genes.index)}
     members = {name: sorted({position[gene] for gene in genes if gene in position}) for name, genes in sets.items()}
-    largest = min(options.max_size, len(position) - 1)
-    kept = {name: np.array(found) for name, found in members.items() if options.min_size <= len(found) <= largest}
+    largest = min(options["max_size"], len(position) - 1)
+    kept = {name: np.array(found) for name, found in members.items() if options["min_size"] <= len(found) <= largest}
     if not kept:
         raise InputError(
-            f"No set has {options.min_size} to {largest} genes among those of {entry.name} "
+            f"No set has {options['min_size']} to {largest} genes among those of {entry.name} "
             f"({examples(entry.genes['gene'])}); the most is {max(map(len, members.values()), default=0)}, and the "
             f"sets have names such as {examples(gene for genes in sets.values() for gene in genes)}. "
             "Check the species, or change `min_size` or `max_size`."
         )
     logger.info(
-        f"{entry.name}: testing the {len(kept):,} of {len(sets):,} sets with {options.min_size} to {largest} genes."
+        f"{entry.name}: testing the {len(kept):,} of {len(sets):,} sets with {options['min_size']} to {largest} genes."
     )
     return kept
 
 
 def with_qvalues(table: pd.DataFrame) -> pd.DataFrame:
-    qvalues = benjamini_hochberg(table["pvalue"].fillna(1).to_numpy())
+    qvalues = benjamini_hochberg(table["pvalue"].to_numpy())
     table.insert(table.columns.get_loc("pvalue") + 1, "qvalue", qvalues)
     return table.sort_values(["pvalue", "gene_set"])
 

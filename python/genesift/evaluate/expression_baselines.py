@@ -2,25 +2,24 @@
 
 import logging
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Unpack
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from ..account import Account, summarise
-from ..bridge import from_r
-from ..coordination.inputs import read_known_sets, sample_labels, two_conditions
-from ..coordination.known_genes import find_known
-from ..coordination.parallel import pieces
-from ..coordination.preparation import Prepared, prepare
-from ..errors import InputError, examples
-from ..fdr import benjamini_hochberg
-from ..io.expression import read_expression
-from ..options.base import takes
-from ..options.coca import CocaOptions
-from ..options.evaluate import PcaOptions, RivalOptions, TimeOptions
+from genesift.core.account import Account, summarise
+from genesift.core.data import Expression, GeneSets, Table
+from genesift.core.errors import InputError, examples
+from genesift.core.fdr import benjamini_hochberg
+from genesift.core.threads import pieces
+from genesift.door import door
+from genesift.io.expression.read import read_expression
+from genesift.io.gene_sets import read_known_sets
+from genesift.methods.coca.inputs import Prepared, find_known, prepare, sample_labels, two_conditions
+
 from . import expression_statistics as statistics
+from .options import PcaOptions, RivalOptions, TimeOptions
 from .scores import ranked
 
 logger = logging.getLogger("genesift")
@@ -30,8 +29,8 @@ PASS_VALUES = 100_000_000
 BLOCK_VALUES = 2_000_000
 
 
-@takes(RivalOptions)
-def variance(expression: Any, **options: Any) -> pd.DataFrame:
+@door
+def variance(expression: Expression, **options: Unpack[RivalOptions]) -> pd.DataFrame:
     """Rank genes by their variance over the samples.
 
     Parameters
@@ -44,14 +43,13 @@ def variance(expression: Any, **options: Any) -> pd.DataFrame:
     -------
     gene, rank, score.
     """
-    chosen = RivalOptions.parse(options).converted(from_r)
-    data = _prepare(_read(expression, chosen), chosen)
+    data = _prepare(read_expression(expression, options), options)
     scores = np.concatenate([statistics.variance(block) for block in _gene_blocks(data)])
     return ranked(pd.DataFrame({"gene": data.genes, "score": scores}))
 
 
-@takes(PcaOptions)
-def pca_correlation(expression: Any, gene_sets: Any, **options: Any) -> pd.DataFrame:
+@door
+def pca_correlation(expression: Expression, gene_sets: GeneSets, **options: Unpack[PcaOptions]) -> pd.DataFrame:
     """Rank genes by their absolute correlation with the first principal component of each set's genes.
 
     Parameters
@@ -64,11 +62,10 @@ def pca_correlation(expression: Any, gene_sets: Any, **options: Any) -> pd.DataF
     -------
     gene_set, gene, rank, score, correlation, known.
     """
-    chosen = PcaOptions.parse(options).converted(from_r)
-    adata, account = _read(expression, chosen), Account()
-    data = _prepare(adata, chosen)
-    sets = read_known_sets(from_r(gene_sets, "gene_sets"), account)
-    known = find_known(sets, data.genes, adata.var_names.to_numpy(), chosen.min_genes, account)
+    adata, account = read_expression(expression, options), Account()
+    data = _prepare(adata, options)
+    sets = read_known_sets(gene_sets, account)
+    known = find_known(sets, data.genes, adata.var_names.to_numpy(), options["min_genes"], account)
     _log(account)
     patterns = np.column_stack([statistics.principal_component(data.dense(genes)) for genes in known.positions])
     correlations = np.vstack([statistics.correlation(block, patterns) for block in _gene_blocks(data)])
@@ -80,8 +77,8 @@ def pca_correlation(expression: Any, gene_sets: Any, **options: Any) -> pd.DataF
     return pd.concat(tables, names=["gene_set"]).reset_index("gene_set").reset_index(drop=True)
 
 
-@takes(RivalOptions)
-def fold_change(expression: Any, conditions: Any, **options: Any) -> pd.DataFrame:
+@door
+def fold_change(expression: Expression, conditions: Table, **options: Unpack[RivalOptions]) -> pd.DataFrame:
     """Rank genes by the size of their log fold change between two conditions.
 
     Parameters
@@ -100,8 +97,8 @@ def fold_change(expression: Any, conditions: Any, **options: Any) -> pd.DataFram
     return ranked(pd.DataFrame({"gene": genes, "score": np.abs(change), "log_fold_change": change}))
 
 
-@takes(RivalOptions)
-def sam(expression: Any, conditions: Any, **options: Any) -> pd.DataFrame:
+@door
+def sam(expression: Expression, conditions: Table, **options: Unpack[RivalOptions]) -> pd.DataFrame:
     """Rank genes by the size of SAM's statistic between two conditions (Tusher et al. 2001).
 
     d = (mean₂ − mean₁) / (s + s₀), where s is the standard error of the difference, and s₀ is the quantile of s
@@ -124,8 +121,8 @@ def sam(expression: Any, conditions: Any, **options: Any) -> pd.DataFrame:
     return ranked(pd.DataFrame({"gene": genes, "score": np.abs(d), "statistic": d}))
 
 
-@takes(TimeOptions)
-def time_course(expression: Any, times: Any, **options: Any) -> pd.DataFrame:
+@door
+def time_course(expression: Expression, times: Table, **options: Unpack[TimeOptions]) -> pd.DataFrame:
     """Rank genes by how much better a curve over time fits them than a flat line: a baseline in the manner of EDGE.
 
     The curve is a natural cubic spline. Unlike EDGE, which resamples, the p-value is the F test's, so it assumes
@@ -143,12 +140,11 @@ def time_course(expression: Any, times: Any, **options: Any) -> pd.DataFrame:
     -------
     gene, rank, score (−log₁₀ p), statistic (F), pvalue, qvalue.
     """
-    chosen = TimeOptions.parse(options).converted(from_r)
-    adata = _read(expression, chosen)
+    adata = read_expression(expression, options)
     time = _times(times, adata)
-    data = _prepare(adata, chosen, pd.Series(pd.Categorical.from_codes(np.where(time.isna(), -1, 0), [""])))
+    data = _prepare(adata, options, pd.Series(pd.Categorical.from_codes(np.where(time.isna(), -1, 0), [""])))
     time = time[data.samples]
-    df = min(chosen.spline_df, time.nunique() - 1, len(time) - 2)
+    df = min(options["spline_df"], time.nunique() - 1, len(time) - 2)
     if df < 1:
         raise InputError(f"A time course needs two times or more, and every sample has the time {time.iloc[0]:g}.")
     basis = statistics.natural_spline_basis(time.to_numpy(), df)
@@ -156,13 +152,14 @@ def time_course(expression: Any, times: Any, **options: Any) -> pd.DataFrame:
     with np.errstate(divide="ignore"):
         table = pd.DataFrame({"gene": data.genes, "score": -np.log10(pvalues), "statistic": f, "pvalue": pvalues})
     # P-values underflow to 0 in large data sets, where F still tells genes apart.
-    return ranked(table.assign(qvalue=benjamini_hochberg(np.nan_to_num(pvalues, nan=1))), then="statistic")
+    return ranked(table.assign(qvalue=benjamini_hochberg(pvalues)), then="statistic")
 
 
-def _difference(expression: Any, conditions: Any, options: dict[str, Any]) -> tuple[np.ndarray, statistics.Difference]:
-    chosen = RivalOptions.parse(options).converted(from_r)
-    adata = _read(expression, chosen)
-    data = _prepare(adata, chosen, two_conditions(from_r(conditions, "table"), adata))
+def _difference(
+    expression: Expression, conditions: Table, options: RivalOptions
+) -> tuple[np.ndarray, statistics.Difference]:
+    adata = read_expression(expression, options)
+    data = _prepare(adata, options, two_conditions(conditions, adata))
     first, second = data.groups
     logger.info(
         f"Comparing {second.name} ({len(second.samples):,} samples) with {first.name} ({len(first.samples):,})."
@@ -172,22 +169,16 @@ def _difference(expression: Any, conditions: Any, options: dict[str, Any]) -> tu
 
 
 def _times(source: Any, adata: AnnData) -> pd.Series:
-    labels = sample_labels(from_r(source, "table"), adata)
+    labels = sample_labels(source, adata)
     times = pd.to_numeric(labels.astype(object), errors="coerce").astype(float)
     if len(unread := labels[labels.notna() & ~np.isfinite(times)]):
         raise InputError(f"`times` must be plain numbers in one unit, not {examples(unread.unique())}.")
     return times
 
 
-def _read(expression: Any, options: RivalOptions) -> AnnData:
-    return read_expression(from_r(expression, "expression"), options)
-
-
 def _prepare(adata: AnnData, options: RivalOptions, conditions: pd.Series | None = None) -> Prepared:
     account = Account(adata.uns["account"])
-    data = prepare(
-        adata, CocaOptions(transform=options.transform, max_missing=options.max_missing), account, conditions
-    )
+    data = prepare(adata, options, account, conditions)
     _log(account)
     return data
 

@@ -19,16 +19,6 @@ def variance(values: np.ndarray) -> np.ndarray:
     return _ratio(squares, count - 1)
 
 
-def fold_change(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """The log fold change: the second condition's mean minus the first's."""
-    return difference(first, second).change
-
-
-def sam_statistic(first: np.ndarray, second: np.ndarray) -> np.ndarray:
-    """SAM's relative difference (Tusher et al. 2001), d = (mean₂ − mean₁) / (s + s₀)."""
-    return moderated(difference(first, second))
-
-
 def difference(first: np.ndarray, second: np.ndarray) -> Difference:
     """The difference of means, and its standard error under equal variances."""
     (n1, mean1, squares1), (n2, mean2, squares2) = _moments(first), _moments(second)
@@ -37,6 +27,7 @@ def difference(first: np.ndarray, second: np.ndarray) -> Difference:
 
 
 def moderated(difference: Difference) -> np.ndarray:
+    """SAM's relative difference (Tusher et al. 2001), d = (mean₂ − mean₁) / (s + s₀)."""
     return _ratio(difference.change, difference.standard_error + fudge_factor(difference))
 
 

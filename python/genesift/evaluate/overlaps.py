@@ -1,20 +1,23 @@
 """What the calls of several methods, or the leading genes of several pathways, have in common."""
 
 from itertools import combinations
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError
-from ..options.base import takes
-from ..options.evaluate import CallOptions
+from genesift.core.data import Table
+from genesift.core.errors import InputError
+from genesift.door import door
+from genesift.results import Result
+
 from .comparison import Entry, compare, has_background
 from .enrichment import upper_tail
+from .options import CallOptions
 
 
-@takes(CallOptions)
-def overlap(rankings: Any, **options: Any) -> pd.DataFrame:
+@door
+def overlap(rankings: Table | Result, **options: Unpack[CallOptions]) -> pd.DataFrame:
     """The calls that each pair of rankings shares.
 
     The calls are the first `top` genes, or the significant ones, or the whole of a bare list.
@@ -30,7 +33,7 @@ def overlap(rankings: Any, **options: Any) -> pd.DataFrame:
     first, second, n_first, n_second, n_shared, jaccard, expected, pvalue. The last two are for independent random
     calls, and are missing where the universe is unknown.
     """
-    entries, calls = _called(rankings, CallOptions.parse(options))
+    entries, calls = _called(rankings, options)
     symbols = {entry.name: set(entry.genes.index[called]) for entry, called in zip(entries, calls, strict=True)}
     rows = [(a, b, len(symbols[a]), len(symbols[b]), len(symbols[a] & symbols[b])) for a, b in combinations(symbols, 2)]
     table = pd.DataFrame(rows, columns=["first", "second", "n_first", "n_second", "n_shared"])
@@ -43,8 +46,8 @@ def overlap(rankings: Any, **options: Any) -> pd.DataFrame:
     )
 
 
-@takes(CallOptions)
-def shared_genes(rankings: Any, **options: Any) -> pd.DataFrame:
+@door
+def shared_genes(rankings: Table | Result, **options: Unpack[CallOptions]) -> pd.DataFrame:
     """Which rankings call each gene. Counting the values of called_by gives the regions of a Venn diagram.
 
     Parameters
@@ -57,14 +60,14 @@ def shared_genes(rankings: Any, **options: Any) -> pd.DataFrame:
     -------
     gene, n_rankings, called_by; the most widely shared first.
     """
-    entries, calls = _called(rankings, CallOptions.parse(options))
+    entries, calls = _called(rankings, options)
     rows = [entry.genes[called].assign(name=entry.name) for entry, called in zip(entries, calls, strict=True)]
     by_gene = pd.concat(rows).groupby(level=0)
     table = by_gene.agg(gene=("gene", "first"), n_rankings=("name", "size"), called_by=("name", " & ".join))
     return table.sort_values(["n_rankings", "called_by", "gene"], ascending=[False, True, True], ignore_index=True)
 
 
-def _called(rankings: Any, options: CallOptions) -> tuple[list[Entry], list[np.ndarray]]:
+def _called(rankings: Table | Result, options: CallOptions) -> tuple[list[Entry], list[np.ndarray]]:
     entries = compare(rankings, options)
     if len(entries) < 2:
         raise InputError(f"An overlap needs two rankings or more, and there is only {entries[0].name}.")

@@ -1,17 +1,20 @@
 """Preranked gene set enrichment analysis, on GSEApy's port of fgsea."""
 
-from typing import Any
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
-from ..coordination.inputs import seed_from
-from ..errors import GenesiftError, InputError
-from ..options.base import takes
-from ..options.evaluate import GseaOptions
-from ..progress import track
+from genesift.core.data import GeneSets, Seed, Table
+from genesift.core.errors import GenesiftError, InputError
+from genesift.core.progress import track
+from genesift.core.seeds import seed_from
+from genesift.door import door
+from genesift.results import Result
+
 from .comparison import Entry, compare, stack
 from .enrichment import read_symbol_sets, testable_sets, with_qvalues
+from .options import GseaOptions
 
 PERMUTATIONS = 1000
 SMALLEST_PVALUE = 1e-50
@@ -19,8 +22,10 @@ SMALLEST_PVALUE = 1e-50
 LEAST_WEIGHT = 2.0**-28
 
 
-@takes(GseaOptions)
-def gsea(rankings: Any, gene_sets: Any, *, rng: Any = 0, **options: Any) -> pd.DataFrame:
+@door
+def gsea(
+    rankings: Table | Result, gene_sets: GeneSets, *, rng: Seed = 0, **options: Unpack[GseaOptions]
+) -> pd.DataFrame:
     """Test whether each gene set lies toward either end of a ranking.
 
     P-values come from fgsea's multilevel sampling of random sets, down to 1e-50, and q-values from
@@ -42,11 +47,10 @@ def gsea(rankings: Any, gene_sets: Any, *, rng: Any = 0, **options: Any) -> pd.D
     A positive enrichment score (es; normalised, nes) means that the set lies toward the top. nes and pvalue are
     missing for a set where too few random sets have a score of its sign.
     """
-    chosen = GseaOptions.parse(options)
-    entries, sets = compare(rankings, chosen), read_symbol_sets(gene_sets)
+    entries, sets = compare(rankings, options), read_symbol_sets(gene_sets)
     seed = seed_from(rng)
     tables = [
-        _enrichment(entry, testable_sets(entry, sets, chosen), _weights(entry, chosen.weight), seed)
+        _enrichment(entry, testable_sets(entry, sets, options), _weights(entry, options["weight"]), seed)
         for entry in track(entries, "GSEA", len(entries))
     ]
     return stack(entries, tables)

@@ -14,12 +14,12 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
-from ..bridge import from_r
-from ..errors import GenesiftWarning, InputError, examples
-from ..genes.names import current_symbols
-from ..options.coca import CocaOptions
-from ..options.evaluate import RankingOptions
-from ..results import CocaResult, Result
+from genesift.core.errors import GenesiftWarning, InputError, examples
+from genesift.core.options import complete
+from genesift.genes.names import current_symbols
+from genesift.results import CocaResult, Result
+from genesift.results.folder import read_folder
+
 from .columns import (
     GENE,
     GROUP,
@@ -35,6 +35,7 @@ from .columns import (
     gene_names,
     is_named,
 )
+from .options import RankingOptions
 
 logger = logging.getLogger("genesift")
 
@@ -57,7 +58,6 @@ class Ranking:
 
 def read_rankings(source: Any, options: RankingOptions) -> list[Ranking]:
     """One ranking, or several: a mapping by name, or a table with a method, cohort or gene_set column."""
-    source = from_r(source, "table")
     if isinstance(source, list | tuple) and source and all(isinstance(item, os.PathLike) for item in source):
         source = name_files(source)
     if isinstance(source, Mapping) and not all(isinstance(value, numbers.Real) for value in source.values()):
@@ -66,8 +66,8 @@ def read_rankings(source: Any, options: RankingOptions) -> list[Ranking]:
         rankings = _read(source, None, options)
     if not rankings:
         raise InputError("There is no ranking to evaluate: the input has no genes.")
-    if options.column is not None and all(ranking.column != options.column for ranking in rankings):
-        raise InputError(f"No ranking has a column named {options.column}. Check the spelling of `column`.")
+    if options["column"] is not None and all(ranking.column != options["column"] for ranking in rankings):
+        raise InputError(f"No ranking has a column named {options['column']}. Check the spelling of `column`.")
     return rankings
 
 
@@ -92,13 +92,20 @@ def _read(source: Any, name: str | None, options: RankingOptions) -> list[Rankin
         raise InputError(f"The ranking {label} has no genes.")
     if isinstance(source, Set):
         # A set has no order: its genes tie.
-        return [replace(_ranking(label, table.assign(rank=1), None, RankingOptions()), is_bare_list=True)]
+        return [replace(_ranking(label, table.assign(rank=1), complete(RankingOptions)), is_bare_list=True)]
     groups = [column for column in table.columns if is_named(column, GROUP) and not is_numeric_dtype(table[column])]
-    if options.gene_set is not None and "gene_set" in groups:
-        table = _one_set(table, options.gene_set)
+    if options["gene_set"] is not None and "gene_set" in groups:
+        table = _one_set(table, options["gene_set"])
     groups = [column for column in groups if table[column].nunique(dropna=False) > 1] or groups
     parts = table.groupby(groups, sort=False, observed=True, dropna=False) if groups else [((), table)]
-    return [_ranking(_part_name(name, key, len(parts)) or label, part, result, options) for key, part in parts]
+    return [
+        replace(
+            _ranking(_part_name(name, key, len(parts)) or label, part, options),
+            is_cut_short=_is_cut_short(part, result),
+            is_result=bool(result),
+        )
+        for key, part in parts
+    ]
 
 
 def _as_result(source: Any) -> Result | None:
@@ -106,9 +113,7 @@ def _as_result(source: Any) -> Result | None:
     if isinstance(source, Result):
         return source
     if isinstance(source, str | os.PathLike) and (Path(source).is_dir() or Path(source).suffix == ".h5ad"):
-        from .._files import read_result
-
-        return read_result(source)
+        return read_folder(source)
     if hasattr(source, "uns"):
         raise InputError("An AnnData may hold several results. Take one out with genesift.get.result(adata, key).")
     return None
@@ -128,20 +133,21 @@ def _part_name(name: str | None, key: tuple[Any, ...], n_parts: int) -> str:
 
 
 def _is_cut_short(table: pd.DataFrame, result: Result | None) -> bool:
-    """COCA lists only each set's first genes, unless asked for all."""
+    """COCA lists only each set's first genes, unless asked for all. A table that does not say is taken as cut."""
     if isinstance(result, CocaResult):
         return bool(len(table) < result.run["n_genes"])
-    return "participation" in table and len(table) == CocaOptions.top
+    if "n_ranked" in table:
+        return bool(len(table) < as_numbers(table, "n_ranked").max())
+    return "participation" in table
 
 
-def _ranking(name: str, table: pd.DataFrame, result: Result | None, options: RankingOptions) -> Ranking:
-    is_cut_short = _is_cut_short(table, result)
+def _ranking(name: str, table: pd.DataFrame, options: RankingOptions) -> Ranking:
     spelled = gene_names(table)
     table = table.iloc[spelled.index].drop(columns=gene_column(table))
-    column = _order_column(name, table, options.column)
+    column = _order_column(name, table, options["column"])
     ascending = column is None or is_named(column, RANK, PVALUE, QVALUE)
-    if column is not None and options.ascending is not None and options.column in (None, column):
-        ascending = options.ascending
+    if column is not None and options["ascending"] is not None and options["column"] in (None, column):
+        ascending = options["ascending"]
     values = _order_values(table, column)
     order = "the order of its rows" if column is None else f"{column}, {'smallest' if ascending else 'largest'} first"
     logger.info(f"{name}: {len(table):,} genes, ranked by {order}.")
@@ -154,7 +160,7 @@ def _ranking(name: str, table: pd.DataFrame, result: Result | None, options: Ran
         genes["qvalue"] = as_numbers(table, qvalue)
     if (significant := as_flags(table, "significant")) is not None:
         genes["significant"] = significant
-    return Ranking(name, _best_rows(name, genes), column, not ascending, column is None, is_cut_short, bool(result))
+    return Ranking(name, _best_rows(name, genes), column, not ascending, column is None)
 
 
 def _order_column(name: str, table: pd.DataFrame, wanted: str | None) -> Any:

@@ -10,7 +10,8 @@ from typing import Any
 
 import polars as pl
 
-from ..errors import InputError, examples
+from genesift.core.errors import InputError, examples
+
 from .names import annotation
 
 ALL = "GO"

@@ -1,1 +1,1 @@
-"""Files and tables in, result files out."""
+"""Files and tables in, as AnnData, networks and gene sets."""

@@ -9,21 +9,28 @@ from typing import Any
 import pandas as pd
 import polars as pl
 
-from ..account import Account
-from ..errors import GenesiftWarning, InputError, examples
-from ..genes.names import is_human_gene
-from .cells import clean, find, is_heading, is_number, split
-from .delimited import TextTable
-from .labels import gene_share, is_numbering, usable_genes
-from .layout import is_blank
-from .tables import FrameTable, Table, as_text, distinct_names, is_frame, whole
-from .text import as_path, extension, is_path, plain_name, read_lines
+from genesift.core.account import Account
+from genesift.core.errors import GenesiftWarning, InputError, examples
+from genesift.genes.go import go_sets, names_go_sets
+from genesift.genes.names import is_human_gene
+
+from .tables.cells import clean, find, is_heading, is_number, split
+from .tables.delimited import TextTable
+from .tables.labels import gene_share, is_numbering, usable_genes
+from .tables.layout import is_blank
+from .tables.read import FrameTable, Table, as_text, distinct_names, is_frame, whole
+from .tables.text import as_path, extension, is_path, plain_name, read_lines
 
 Sets = list[tuple[str, list[str]]]
 
 _SET_HEADINGS = ("gene_set", "gs_name", "set", "set_name", "pathway", "term", "term_name", "source", "panel", "ont")
 _GENE_HEADINGS = ("gene_symbol", "gene", "symbol", "Hugo_Symbol", "gene_name", "target", "genes", "gene_id", "member")
 _UNNAMED = "genes"
+
+
+def read_known_sets(source: Any, account: Account) -> dict[str, list[str]]:
+    """The user's sets, or the built-in ones that `source` names."""
+    return read_gene_sets(go_sets(source) if names_go_sets(source) else source, account)
 
 
 def read_gene_sets(source: Any, account: Account) -> dict[str, list[str]]:

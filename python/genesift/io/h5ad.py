@@ -11,8 +11,9 @@ import anndata
 import h5py
 from anndata import AnnData
 
-from ..errors import InputError, examples
-from .text import unreadable
+from genesift.core.errors import InputError, examples
+
+from .tables.text import unreadable
 
 LAZY_BYTES = 1 << 30
 _CHUNK_BYTES = 32 << 20

@@ -1,6 +1,5 @@
 """What is known about samples: which were sequenced, their clinical annotation, and their conditions."""
 
-import re
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -9,16 +8,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..account import Account
-from ..errors import GenesiftWarning, InputError, examples
-from .cells import clean, find, is_heading
-from .delimited import TextTable
-from .tables import as_series, as_text, distinct_names, is_frame, open_table, read_names, read_table, typed, whole
-from .text import as_path, extension, is_path, plain_name, read_lines
+from genesift.core.account import Account
+from genesift.core.barcodes import most_specific
+from genesift.core.errors import GenesiftWarning, InputError, examples
+
+from .tables.cells import clean, find, is_heading
+from .tables.delimited import TextTable
+from .tables.read import as_series, as_text, distinct_names, is_frame, open_table, read_names, read_table, typed, whole
+from .tables.text import as_path, extension, is_path, plain_name, read_lines
 
 SAMPLE_HEADINGS = ("Tumor_Sample_Barcode", "Sample_ID", "Sample_Identifier", "Sample", "Sample_Name", "Barcode")
 _NO_SAMPLE = "not a sample of the data"
-_TCGA = re.compile(r"TCGA-\w\w-\w{4}")
 
 
 def read_properties(path: Path) -> dict[str, list[str]]:
@@ -51,7 +51,7 @@ def annotation(columns: Mapping[Any, Any], n_rows: int) -> pd.DataFrame:
 def read_by_sample(source: Any, samples: Sequence[str], what: str, account: Account | None = None) -> pd.DataFrame:
     """A table's row for each sample, NaN where it has none. The column that names most samples is the key."""
     headings, columns, labels = _columns(source, samples)
-    matches = [_rows_of(samples, names) for names in labels]
+    matches = [np.array(most_specific(samples, names), np.int64) for names in labels]
     named = find(headings, *SAMPLE_HEADINGS)
     key = max(range(len(matches)), key=lambda at: (len(set(matches[at]) - {-1}), at == named), default=0)
     if not matches or (matches[key] < 0).all():
@@ -139,17 +139,6 @@ def _columns(source: Any, samples: Sequence[str]) -> tuple[list[str], list[Any],
         [typed(cells) for _, cells in filled],
         [cells.fill_null("").to_list() for _, cells in filled],
     )
-
-
-def _rows_of(samples: Sequence[str], names: list[str]) -> np.ndarray:
-    """The row of each sample, or -1. A TCGA barcode also matches its vial's, its sample's or its patient's."""
-    rows = {name: row for row, name in reversed(list(enumerate(names)))}
-
-    def row_of(sample: str) -> int:
-        spellings = (sample, sample[:16], sample[:15], sample[:12]) if _TCGA.match(sample) else (sample,)
-        return next((rows[name] for name in spellings if name in rows), -1)
-
-    return np.array([row_of(sample) for sample in samples], dtype=np.int64)
 
 
 def _read_cls(path: Path) -> Any:

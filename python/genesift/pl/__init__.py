@@ -8,6 +8,7 @@ from ._evidence import observed_expected, qq
 from ._expression import direction, heatmap
 from ._network import network
 from ._oncoplot import oncoplot
+from ._ranking import MOST_NAMED_ROWS as MOST_NAMED_ROWS
 from ._ranking import gene_sets, ranking
 
 __all__ = ["direction", "gene_sets", "heatmap", "network", "observed_expected", "oncoplot", "qq", "ranking"]

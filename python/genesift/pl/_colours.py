@@ -1,11 +1,13 @@
 """Colours that colour-blind readers can tell apart: Okabe and Ito's, and Paul Tol's schemes."""
 
-ORANGE, SKY, GREEN, YELLOW = "#E69F00", "#56B4E9", "#009E73", "#F0E442"
-BLUE, VERMILION, PINK, INK = "#0072B2", "#D55E00", "#CC79A7", "#222222"
-GREY, PALE, WHITE = "#999999", "#EBEBEB", "#FFFFFF"
+from genesift.results.palette import palette
 
-VIVID = (BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, YELLOW, INK)
-MUTED = ("#332288", "#88CCEE", "#DDCC77", "#CC6677", "#44AA99", "#882255", "#999933", "#AA4499", "#117733")
+_INKS = palette("ink")
+BLUE, ORANGE, SKY, VERMILION = (_INKS[name] for name in ("blue", "orange", "sky", "vermilion"))
+INK, GREY, PALE, WHITE = (_INKS[name] for name in ("black", "grey", "pale", "white"))
+
+VIVID = tuple(colour for colour in _INKS.values() if colour not in (GREY, PALE, WHITE))
+MUTED = tuple(palette("subgroup").values())
 LIGHT = ("#77AADD", "#EE8866", "#EEDD88", "#44BB99", "#FFAABB", "#99DDFF", "#AAAA00", "#DDDDDD")
 # For neighbouring strips of annotation. Each starts with two colours that differ in more than red against green.
 PALETTES = (VIVID, LIGHT, VIVID[::-1], MUTED)

@@ -8,12 +8,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import betaincinv
 
-from ..results import McgfinderResult
-from ..results.stored import as_result
+from genesift.results import McgfinderResult
+from genesift.results.stored import as_result
+
 from ._canvas import NARROW, LegendEntry, finish, legend_below, mark, plain_log_ticks, prepared_axes, rule
 from ._colours import GREY, INK, PALE, VERMILION
 from ._labels import PointLabels
-from ._select import checked_count, threshold_text
+from ._select import checked_count
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -119,7 +120,7 @@ def _draw_genes(
     radii = np.repeat([2.0, 1.0], [len(drivers), len(others)])
     PointLabels(ax, np.vstack([drivers, others]), list(genes["gene"][significant][:labels]), radii)
     return [
-        (mark(VERMILION), f"{threshold_text(result)} ({len(result.drivers):,})"),
+        (mark(VERMILION), f"{result.threshold_text} ({len(result.drivers):,})"),
         (mark(GREY, markersize=3), "Other"),
     ]
 

@@ -8,12 +8,14 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..errors import InputError, examples
-from ..results import CocaResult
-from ..results.stored import as_result
+from genesift.core.errors import InputError, examples
+from genesift.results import CocaResult
+from genesift.results.clinical import MOST_GROUPS, annotation, annotation_column
+from genesift.results.stored import as_result
+
 from ._canvas import LITERAL, SMALL, WIDE, finish, hide_frame, mark, name_ticks, prepared_axes, shorten
 from ._colours import BLUE, GREY, INK, ORANGE
-from ._select import MOST_GROUPS, annotation, annotation_column, checked_count, chosen_set
+from ._select import checked_count, chosen_set
 from ._tracks import (
     Track,
     annotation_tracks,

@@ -9,8 +9,9 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
-from ..results import McgfinderResult
-from ..results.stored import as_result
+from genesift.results import McgfinderResult
+from genesift.results.stored import as_result
+
 from ._canvas import WIDE, finish, hide_frame, legend_below, mark, prepared_axes, shorten
 from ._colours import GREY, WHITE, subgroup_colour
 from ._labels import PointLabels

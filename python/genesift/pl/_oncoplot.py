@@ -9,31 +9,23 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 
-from ..results import McgfinderResult
-from ..results.stored import as_result
+from genesift.results import McgfinderResult
+from genesift.results.clinical import annotation
+from genesift.results.palette import mutation_kinds, palette
+from genesift.results.stored import as_result
+
 from ._canvas import LITERAL, SMALL, WIDE, finish, hide_frame, name_ticks, prepared_axes, shorten
-from ._colours import BLUE, GREEN, GREY, INK, ORANGE, PALE, PINK, SKY, VERMILION, WHITE, subgroup_colour
-from ._select import annotation, leading_genes
+from ._colours import GREY, INK, WHITE, subgroup_colour
+from ._select import leading_genes
 from ._tracks import Track, annotation_tracks, draw_legend, draw_strips, legend_height, swatch
 
 if TYPE_CHECKING:
     from anndata import AnnData
 
-# A cell's kinds, in the order of their codes: label, colour, and the variant classes that it stands for.
-_KINDS = (
-    ("Not mutated", PALE, ()),
-    ("Not sequenced", WHITE, ("Not sequenced",)),
-    ("Mutated", BLUE, ("Mutated",)),
-    ("Other", SKY, ()),
-    ("In-frame indel", GREEN, ("In_Frame_Del", "In_Frame_Ins")),
-    ("Splice site", PINK, ("Splice_Site",)),
-    ("Frameshift", ORANGE, ("Frame_Shift_Del", "Frame_Shift_Ins")),
-    ("Nonsense", VERMILION, ("Nonsense_Mutation",)),
-    ("Missense", BLUE, ("Missense_Mutation",)),
-    ("Several kinds", INK, ()),
-)
-_UNSEQUENCED, _OTHER, _SEVERAL = 1, 3, len(_KINDS) - 1
-_CODES = {name: code for code, (_, _, classes) in enumerate(_KINDS) for name in classes}
+# A cell's code is the position of its kind.
+_KINDS, _COLOURS = zip(*palette("mutation").items(), strict=True)
+_UNSEQUENCED, _OTHER, _SEVERAL = map(_KINDS.index, ("Not sequenced", "Other", "Several kinds"))
+_CODES = {name: _KINDS.index(kind) for name, kind in mutation_kinds().items()}
 _BURDEN_ROWS = 2.4
 _MOST_PARTED_SAMPLES = 120
 
@@ -74,7 +66,7 @@ def oncoplot(
     order = np.lexsort([*-cells[::-1], *~mutated[::-1], components])
     samples, cells, components = result.samples.iloc[order], cells[:, order], components[order]
 
-    kinds = [(swatch(_KINDS[code][1]), _KINDS[code][0]) for code in np.unique(cells)[::-1] if code]
+    kinds = [(swatch(_COLOURS[code]), _KINDS[code]) for code in np.unique(cells)[::-1] if code]
     strips = [_subgroup_track(components), *annotation_tracks(annotation(result.clinical, samples["sample"]), tracks)]
     keys = [Track("Mutation", cells, kinds), *strips]
     n_genes, n_samples = cells.shape
@@ -85,8 +77,8 @@ def oncoplot(
     left = np.arange(n_samples) + np.cumsum(starts) * n_samples * min(0.008, 0.05 / max(starts.sum(), 1))
     width = left[-1] + 1
     gene_rows, strip_rows = np.arange(n_genes), np.r_[-1.3, n_genes + 0.3 + np.arange(len(strips) - 1)]
-    palette = to_rgba_array([colour for _, colour, _ in _KINDS])
-    draw_strips(ax, left, [*gene_rows, *strip_rows], [*palette[cells], *(strip.colours for strip in strips)])
+    colours = to_rgba_array(_COLOURS)
+    draw_strips(ax, left, [*gene_rows, *strip_rows], [*colours[cells], *(strip.colours for strip in strips)])
     bottom = max(n_genes - 1, strip_rows[-1]) + 0.5
     if n_samples <= _MOST_PARTED_SAMPLES:
         ax.vlines(np.union1d(left, left + 1), -0.5, bottom, color=WHITE, linewidth=0.5)
@@ -128,9 +120,9 @@ def _cells(result: McgfinderResult, genes: pd.Series) -> np.ndarray:
 
 def _subgroup_track(components: np.ndarray) -> Track:
     codes, numbers = pd.factorize(components)
-    palette = to_rgba_array([subgroup_colour(number) for number in numbers])
+    colours = to_rgba_array([subgroup_colour(number) for number in numbers])
     labels = [f"{number} (n = {size:,})" for number, size in zip(numbers, np.bincount(codes), strict=True)]
-    return Track("Subgroup", palette[codes], list(zip(map(swatch, palette), labels, strict=True)))
+    return Track("Subgroup", colours[codes], list(zip(map(swatch, colours), labels, strict=True)))
 
 
 def _number_subgroups(ax: Axes, left: np.ndarray, components: np.ndarray, row: float) -> None:

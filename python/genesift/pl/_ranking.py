@@ -6,8 +6,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from ..results import CocaResult
-from ..results.stored import as_result
+from genesift.results import CocaResult
+from genesift.results.stored import as_result
+
 from ._canvas import (
     WIDE,
     LegendEntry,
@@ -22,7 +23,7 @@ from ._canvas import (
 )
 from ._colours import BLUE, GREY, INK, ORANGE, PALE, VERMILION
 from ._labels import PointLabels
-from ._select import checked_count, chosen_set, threshold_text
+from ._select import checked_count, chosen_set
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -114,7 +115,7 @@ def gene_sets(data: "CocaResult | AnnData", *, top: int = 25, key: str | None = 
         title = f"The first {len(sets):,} of {title}"
     significant, auc = sets["significant"].to_numpy(dtype=bool), sets["auc"].to_numpy(dtype=float)
     entries: list[LegendEntry] = [
-        (mark(VERMILION), f"{threshold_text(result)} ({ranked['significant'].sum():,} in all)"),
+        (mark(VERMILION), f"{result.threshold_text} ({ranked['significant'].sum():,} in all)"),
         (mark(GREY, fillstyle="none"), "Not coordinated"),
         (rule(), "Chance"),
     ]

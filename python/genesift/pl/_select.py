@@ -1,16 +1,13 @@
-"""Which genes, set and annotation a figure shows."""
+"""Which genes and set a figure shows."""
 
 import numbers
 from collections.abc import Iterable
 
-import numpy as np
 import pandas as pd
-from natsort import natsorted
 
-from ..errors import InputError, examples
-from ..results import CocaResult, McgfinderResult
+from genesift.core.errors import InputError, examples
+from genesift.results import CocaResult, McgfinderResult
 
-MOST_GROUPS = 30
 _FALLBACK_GENES = 10
 
 
@@ -22,10 +19,6 @@ def checked_count(name: str, value: int, least: int = 1) -> int:
 
 def as_names(names: str | Iterable[str]) -> list[str]:
     return [names] if isinstance(names, str) or not isinstance(names, Iterable) else list(dict.fromkeys(names))
-
-
-def threshold_text(result: McgfinderResult | CocaResult) -> str:
-    return f"q < {result.run['parameters']['q_threshold']:g}"
 
 
 def leading_genes(result: McgfinderResult, genes: str | Iterable[str] | None, top: int) -> tuple[pd.DataFrame, str]:
@@ -43,7 +36,7 @@ def leading_genes(result: McgfinderResult, genes: str | Iterable[str] | None, to
                 f"Choose `genes` among those. Not among them: {absent or 'an empty list'}."
             )
         return kept.iloc[positions], "Chosen genes"
-    n_drivers, threshold = len(result.drivers), threshold_text(result)
+    n_drivers, threshold = len(result.drivers), result.threshold_text
     if n_drivers == 0:
         shown = kept.head(min(top, _FALLBACK_GENES))
         return shown, f"No gene at {threshold}: the first {len(shown)} by rank"
@@ -63,24 +56,3 @@ def chosen_set(result: CocaResult, gene_set: str | None) -> str:
     reasons = result.sets.loc[result.sets["gene_set"] == gene_set, "skipped"]
     cause = f"was not ranked ({reasons.iloc[0]})" if len(reasons) else "is not in the result"
     raise InputError(f"The gene set {gene_set} {cause}. Choose `gene_set` among those ranked: {examples(ranked)}.")
-
-
-def annotation(clinical: pd.DataFrame, samples: pd.Series) -> pd.DataFrame:
-    """The annotation of `samples`, row by row."""
-    return clinical.set_index(clinical["sample"].astype(str)).drop(columns="sample").reindex(samples.astype(str))
-
-
-def annotation_column(table: pd.DataFrame, name: str, option: str) -> pd.Series:
-    """A column as floats where it holds only numbers, or else as ordered groups. Blank and infinite are missing."""
-    if name not in table:
-        remedy = f"Choose `{option}` among: {examples(table, 20)}." if table.shape[1] else "They have none."
-        raise InputError(f"The samples have no annotation named {name}. {remedy}")
-    values = table[name].mask(table[name].astype(str) == "")
-    # Numbered clusters are groups, not amounts.
-    if isinstance(values.dtype, pd.CategoricalDtype) and (values.cat.ordered or values.nunique() <= MOST_GROUPS):
-        return values
-    text = values.astype(str).mask(values.isna())
-    parsed = pd.to_numeric(text, errors="coerce").astype(float)
-    if parsed.count() == text.count():
-        return parsed.where(np.isfinite(parsed))
-    return text.astype(pd.CategoricalDtype(natsorted(text.dropna().unique())))

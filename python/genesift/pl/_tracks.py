@@ -13,9 +13,11 @@ from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 
+from genesift.results.clinical import annotation_column
+
 from ._canvas import LegendEntry, legend_below, mark, shorten
 from ._colours import GREY, PALETTES, RAMPS, WHITE
-from ._select import annotation_column, as_names
+from ._select import as_names
 
 MOST_LEVELS = 8
 _MOST_NUMBERED_LEVELS = 5

@@ -6,30 +6,16 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from .. import pl
-from ..pl._ranking import MOST_NAMED_ROWS
-from ..pl._select import annotation_column
-from ..results import CocaResult
+from genesift import pl
+from genesift.results import CocaResult
+from genesift.results.clinical import annotation_column
+
 from ._content import Content, Finding, Panel
 from ._table import MOST_ROWS, Table, table
 
 _NAMED_SETS = 5
 _NAMED_GENES = 12
 _TIME = re.compile(r"(time.?(point)?s?|min(ute)?s?|hours?|days?|weeks?)", re.IGNORECASE)
-_MEANINGS = {
-    "rank": "The gene's place in its set, best first.",
-    "score": "What the genes are ranked by.",
-    "participation": "The gene's signed loading on the set's direction over samples.",
-    "standard_error": "The standard error of the participation.",
-    "known": "Whether the gene was given as a member of the set.",
-    "n_known": "Genes in the set.",
-    "n_found": "Those of them that are in the data.",
-    "auc": "How well known genes are recovered when held out: 0.5 is chance, 1 is perfect.",
-    "pvalue": "The chance that random genes are as coordinated.",
-    "qvalue": "The p-value, adjusted for testing many sets.",
-    "significant": "Whether the q-value is below the run's threshold.",
-    "skipped": "Why the set was not ranked.",
-}
 
 
 def content(result: CocaResult) -> Content:
@@ -57,7 +43,7 @@ def _findings(result: CocaResult) -> list[Finding]:
 
 
 def _tables(result: CocaResult) -> list[Table]:
-    ranked, meanings = result.ranked_sets, _MEANINGS | result.run.get("columns", {})
+    ranked, meanings = result.ranked_sets, result.meanings("genes")
     if conditions := result.run.get("conditions"):
         meanings["participation"] = "The change: the participation in {1} less that in {0}.".format(*conditions)
 
@@ -68,7 +54,10 @@ def _tables(result: CocaResult) -> list[Table]:
     if len(result.sets) == 1:
         return [table("genes", "Genes", genes[["rank", *genes.columns.drop(["rank", "gene_set"])]], meanings, note)]
     sets = pd.concat([ranked, result.sets[result.sets["skipped"] != ""]])
-    return [table("sets", "Gene sets", sets, meanings), table("genes", "Genes", genes, meanings, note, "gene_set")]
+    return [
+        table("sets", "Gene sets", sets, result.meanings("sets")),
+        table("genes", "Genes", genes, meanings, note, "gene_set"),
+    ]
 
 
 def _panels(result: CocaResult) -> list[Panel]:
@@ -77,12 +66,12 @@ def _panels(result: CocaResult) -> list[Panel]:
     if len(ranked) > 1:
         caption = "The best supported sets, and how well their held-out genes are recovered."
         panels.append(Panel("gene_sets", caption, partial(pl.gene_sets, result)))
-    if len(ranked) > MOST_NAMED_ROWS:
+    if len(ranked) > pl.MOST_NAMED_ROWS:
         panels.append(Panel("gene_sets", "Every ranked set.", partial(pl.gene_sets, result, top=len(ranked))))
     which = "the set" if len(ranked) == 1 else "the best supported set"
     time = _time_column(result.clinical)
     panels.append(Panel("ranking", f"The first genes for {which}.", partial(pl.ranking, result)))
-    if result.genes["rank"].max() > MOST_NAMED_ROWS:
+    if result.genes["rank"].max() > pl.MOST_NAMED_ROWS:
         caption = "Further down the same ranking. Known genes guided the fit, so their ranks flatter it."
         panels.append(Panel("ranking", caption, partial(pl.ranking, result, top=500)))
     return [

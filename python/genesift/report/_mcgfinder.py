@@ -5,34 +5,25 @@ from functools import partial
 
 from matplotlib.figure import Figure
 
-from .. import pl
-from ..pl._select import threshold_text
-from ..results import McgfinderResult
+from genesift import pl
+from genesift.results import McgfinderResult
+
 from ._content import Content, Finding, Panel
 from ._table import table
 
 _NAMED_GENES = 60
 _FIRST_COLUMNS = ["rank", "gene", "qvalue", "pvalue", "significant", "n_mutated", "expected", "component"]
-_MEANINGS = {
-    "rank": "The gene's place, best first.",
-    "qvalue": "The p-value, adjusted for testing many genes.",
-    "pvalue": "The chance of evidence as strong, under the background.",
-    "significant": "Whether the q-value is below the run's threshold.",
-    "n_mutated": "Samples in which the gene is mutated.",
-    "expected": "Mutated samples that the background predicts.",
-    "component": "The subgroup of samples that carries the gene.",
-}
 
 
 def content(result: McgfinderResult) -> Content:
     cautions = []
     if result.drivers.empty:
         cautions.append(
-            f"No gene reaches {threshold_text(result)}, so the genes below are not findings. "
+            f"No gene reaches {result.threshold_text}, so the genes below are not findings. "
             "A small cohort can hold drivers that it has too few mutations to show."
         )
     genes = result.genes[list(dict.fromkeys([*_FIRST_COLUMNS, *result.genes]))]
-    tables = [table("genes", "Genes", genes, _MEANINGS | result.run.get("columns", {}))]
+    tables = [table("genes", "Genes", genes, result.meanings("genes"))]
     return Content("Cancer driver genes", cautions, _findings(result), tables, _panels(result))
 
 

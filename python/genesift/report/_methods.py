@@ -1,6 +1,6 @@
 """The methods paragraph. The engines describe what they did, in run["methods"]; this frames it."""
 
-from ..results import CocaResult, McgfinderResult, Result
+from genesift.results import CocaResult, McgfinderResult, Result
 
 _PAPERS = {
     "mcgfinder": "Xi J, Li A, Wang M (2017). A novel network regularized matrix decomposition method to detect "
@@ -23,7 +23,7 @@ def methods(result: Result) -> tuple[str, list[str]]:
             f"Driver genes were sought in {n_samples:,} samples with {tool}, which {verb} mCGfinder (Xi et al. 2017).",
             *sentences,
             f"Of {len(result.genes):,} genes tested, {f'{n_drivers:,}' if n_drivers else 'none'} "
-            f"{'were' if n_drivers > 1 else 'was'} significant at q < {run['parameters']['q_threshold']:g}.",
+            f"{'were' if n_drivers > 1 else 'was'} significant at {result.threshold_text}.",
         ]
     elif isinstance(result, CocaResult):
         sets = result.ranked_sets

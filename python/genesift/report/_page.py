@@ -2,11 +2,9 @@
 
 import base64
 import io
-import os
 import threading
 import warnings
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import jinja2
 import matplotlib
@@ -15,14 +13,11 @@ from matplotlib.backends.backend_svg import FigureCanvasSVG
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from ..io.output import write_file
-from ..results import CocaResult, McgfinderResult, Result
-from ..results.stored import as_result
+from genesift.results import CocaResult, McgfinderResult, Result
+from genesift.results.stored import as_result
+
 from . import _coca, _mcgfinder
 from ._methods import methods
-
-if TYPE_CHECKING:
-    from anndata import AnnData
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__),
@@ -34,22 +29,6 @@ _TEMPLATES = jinja2.Environment(
 _TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
 # matplotlib's settings are global: reports in two threads would restore each other's.
 _DRAWING = threading.Lock()
-
-
-def write_report(data: "Result | AnnData", path: str | os.PathLike[str], *, key: str | None = None) -> Path:
-    """Write a result's report: one HTML file with its findings, tables, figures, input account and methods.
-
-    Parameters
-    ----------
-    data
-        A result, or an AnnData that holds one.
-    path
-        The file to write.
-    key
-        Where the AnnData holds the result.
-    """
-    write_file(path, render(as_result(data, key=key)))
-    return Path(path).expanduser()
 
 
 def render(result: Result) -> str:

@@ -8,23 +8,26 @@ from typing import Any, ClassVar
 
 import pandas as pd
 
-from .._version import __version__
-from ..account import summarise
-from ..options.base import Options
+from genesift._version import __version__
+from genesift.core.account import summarise
+
+from .columns import MEANINGS
 
 FORMAT_VERSION = 1
 
 
-def run_record(method: str, options: Options, *, inputs: Any, seed: int | None = None, **facts: Any) -> dict[str, Any]:
-    """The content of run.json. `facts` are JSON values that describe the fit; "notes" is a list of sentences."""
-    parameters = options.record()
+def run_record(method: str, parameters: dict[str, Any], *, seed: int | None = None, **facts: Any) -> dict[str, Any]:
+    """The content of run.json. `facts` are JSON values that describe the fit; "notes" is a list of sentences.
+
+    The door enters the inputs.
+    """
     return {
         "method": method,
         "preset": parameters["preset"],
         "version": __version__,
         "format_version": FORMAT_VERSION,
         "seed": seed,
-        "inputs": inputs,
+        "inputs": {},
         "parameters": parameters,
         "notes": [],
         **facts,
@@ -50,8 +53,17 @@ class Result(ABC):
     def overview(self) -> pd.DataFrame:
         """The few rows and columns to show first."""
 
+    @property
+    def threshold_text(self) -> str:
+        return f"q < {self.run['parameters']['q_threshold']:g}"
+
     def tables(self) -> dict[str, pd.DataFrame]:
         return {field.name: getattr(self, field.name) for field in dataclasses.fields(self) if field.name != "run"}
+
+    def meanings(self, table: str) -> dict[str, str]:
+        """What each column of one of the tables means."""
+        known = MEANINGS[self.method][table]
+        return {column: known[column] for column in getattr(self, table) if column in known}
 
     def log(self, prefix: str = "") -> None:
         """Tell the terminal or R what was read and what was left out."""

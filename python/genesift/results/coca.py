@@ -13,27 +13,8 @@ _SHOWN = 10
 class CocaResult(Result):
     """Genes ranked by their part in each gene set.
 
-    Attributes
-    ----------
-    genes
-        Each set's first genes, best first: gene_set, gene, rank, score, participation, standard_error, known.
-        Genes rank by score. The participation is a gene's signed loading on the set's direction over samples.
-        With two conditions it is participation_second less participation_first, two further columns.
-    sets
-        One row per set, in the order given: gene_set, n_known, n_found, auc, pvalue, qvalue, significant, model,
-        and skipped, which is empty or the reason why the set was not ranked. The auc is cross-validated, and
-        the p-value says whether the known genes are more coordinated than random genes of their levels.
-    samples
-        gene_set, sample, weight, activity, and with two conditions the condition. The weights are the filter that
-        gives the participation; the activity is the known genes' shared profile.
-    profiles
-        gene, sample, value: prepared expression of the best sets' leading genes, for heatmaps.
-    clinical
-        sample, and the samples' annotation.
-    account
-        input, unit, outcome, count, examples: what was used and what was left out.
-    run
-        The preset, parameters, seed and version.
+    Its tables are `genes` (each set's best first), `sets`, `samples`, `profiles`, `clinical` and `account`.
+    `meanings(table)` explains their columns, and `run` has the preset, parameters, seed and version.
     """
 
     method = "coca"
@@ -55,8 +36,7 @@ class CocaResult(Result):
         first = ranked.iloc[0]
         subject = first["gene_set"] if len(ranked) == 1 else f"{len(ranked):,} gene sets"
         if len(ranked) > 1:
-            threshold = self.run["parameters"]["q_threshold"]
-            finding = f", {ranked['significant'].sum():,} of them coordinated at q < {threshold:g}"
+            finding = f", {ranked['significant'].sum():,} of them coordinated at {self.threshold_text}"
         else:
             verdict = "is coordinated" if first["significant"] else "is not coordinated in this data"
             finding = f", which {verdict} (cross-validated AUC {first['auc']:.2f}, p = {first['pvalue']:.2g})"

@@ -11,25 +11,8 @@ from .base import Result
 class McgfinderResult(Result):
     """Driver genes, and the subgroups of samples that carry them.
 
-    Attributes
-    ----------
-    genes
-        One row per tested gene, best first: gene, rank, pvalue, qvalue, significant, component, n_mutated,
-        expected, and with the default preset each kind of evidence.
-    samples
-        sample, component, n_mutated_genes.
-    components
-        gene, component, score, pvalue, qvalue.
-    mutations
-        gene, sample, variant_class, for the leading genes. A matrix's class is "Mutated".
-    edges
-        gene_a, gene_b: the network among the leading genes.
-    clinical
-        sample, and the samples' annotation.
-    account
-        input, unit, outcome, count, examples: what was used and what was left out.
-    run
-        The preset, parameters and version.
+    Its tables are `genes` (best first), `samples`, `components`, `mutations`, `edges`, `clinical` and `account`.
+    `meanings(table)` explains their columns, and `run` has the preset, parameters and version.
     """
 
     method = "mcgfinder"
@@ -47,7 +30,7 @@ class McgfinderResult(Result):
     def headline(self) -> str:
         return (
             f"mCGfinder, {self.run['preset']} preset: {len(self.drivers):,} of {len(self.genes):,} genes at "
-            f"q < {self.run['parameters']['q_threshold']:g}, in {len(self.samples):,} samples."
+            f"{self.threshold_text}, in {len(self.samples):,} samples."
         )
 
     def overview(self) -> pd.DataFrame:

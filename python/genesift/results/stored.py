@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from ..errors import InputError, examples
+from genesift.core.errors import InputError, examples
+
 from . import FORMAT_VERSION, RESULT_TYPES, Result
 
 Kind = TypeVar("Kind", bound=Result)

@@ -1,1 +1,0 @@
-"""COCA on arrays: preparation, the two presets, and the test of a set."""

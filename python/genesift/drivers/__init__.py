@@ -1,1 +1,0 @@
-"""mCGfinder on arrays: decomposition, nulls and evidence."""

@@ -1,0 +1,1 @@
+"""Expression: tables, GCT, GEO and h5ad, with their probes and samples."""

@@ -1,0 +1,1 @@
+"""Mutations: MAFs and their kin, matrices, studies, panels and passenger rates."""

@@ -1,0 +1,151 @@
+"""The columns of MAF, ICGC, ANNOVAR and VEP tables, brought to one set of names."""
+
+import re
+from collections.abc import Sequence
+
+import polars as pl
+
+from genesift.core.errors import InputError, examples
+from genesift.io.options import MutationOptions
+from genesift.io.tables.cells import clean, find, key
+from genesift.io.tables.coded import Coded
+from genesift.io.tables.read import Table
+
+# ANNOVAR names its columns after the gene model that it was given.
+_MODELS = ("refGene", "refGeneWithVer", "ncbiRefSeq", "ensGene", "knownGene")
+_NAMES = {
+    "sample": "Tumor_Sample_Barcode Tumour_Sample_Barcode icgc_sample_id Sample_ID Sample_Barcode Sample_Name Sample "
+    "Tumor_ID Patient_ID Patient",
+    "gene": "Hugo_Symbol Gene_Symbol hugoGeneSymbol SYMBOL Gene_Name Gene.* gene_affected Gene Entrez_Gene_Id",
+    "class": "Variant_Classification ExonicFunc.* consequence_type Consequence Effect Mutation_Type Variant_Class",
+    "change": "HGVSp_Short Protein_Change AAChange AAChange.* amino_acid_change aa_mutation HGVSp",
+    "chromosome": "Chromosome Chr Chrom",
+    "position": "Start_Position chromosome_start Start Position Pos Location",
+    "ref": "Reference_Allele reference_genome_allele Ref",
+    "alt": "Tumor_Seq_Allele2 mutated_to_allele Variant_Allele Alt Allele",
+    "other_alt": "Tumor_Seq_Allele1",
+    "region": "Func.*",
+    "type": "Variant_Type",
+    "status": "Mutation_Status",
+    "patient": "Patient_ID icgc_donor_id case_id Patient",
+    "filter": "FILTER",
+}
+SPELLINGS = {
+    field: [each for name in names.split() for each in dict.fromkeys(name.replace("*", model) for model in _MODELS)]
+    for field, names in _NAMES.items()
+}
+REQUIRED = ("sample", "gene", "class")
+OPTIONAL = ("change", "chromosome", "position", "ref", "alt")
+# The user's own columns are kept under this prefix.
+OWN = "own:"
+
+
+def is_maf_header(header: Sequence[str]) -> bool:
+    """Whether a table has a row per mutation. A matrix has at most a column of genes or samples, and their ids."""
+    if find(header, "Variant_Classification", "Reference_Allele", "Tumor_Seq_Allele2") is not None:
+        return True
+    return sum(find(header, *SPELLINGS[field]) is not None for field in REQUIRED) > 1
+
+
+def locate(header: Sequence[str], options: MutationOptions, sample_columns: Sequence[str] = ()) -> dict[str, int]:
+    """The position of each column that is read."""
+    found = {field: find(header, *names) for field, names in SPELLINGS.items()}
+    found |= {OWN + name: find(header, name) for name in sample_columns}
+    if not options["pass_only"]:
+        del found["filter"]
+    if found["patient"] == found["sample"]:
+        del found["patient"]
+    return {field: position for field, position in found.items() if position is not None}
+
+
+def wanted_columns(header: Sequence[str], options: MutationOptions, sample_columns: Sequence[str] = ()) -> list[str]:
+    """The columns that would be read from a table with this header, for a door that must copy them."""
+    if not is_maf_header(header):
+        return list(header)
+    return [header[position] for position in sorted(set(locate(header, options, sample_columns).values()))]
+
+
+class MutationRows:
+    """The rows of one or more tables, joined by the meaning of their columns."""
+
+    def __init__(self, options: MutationOptions, sample_columns: Sequence[str]) -> None:
+        self._options, self._sample_columns = options, sample_columns
+        fields = [*SPELLINGS, *(OWN + name for name in sample_columns)]
+        self._kinds = {field: pl.Categorical(pl.Categories.random()) for field in fields if field != "position"}
+        self._tables: list[pl.DataFrame] = []
+        self._headings = set(SPELLINGS["class"])
+
+    def add(self, table: Table, file_sample: str | None = None) -> None:
+        """`file_sample` is the name that the table's file gives a sample."""
+        options = self._options
+        positions = locate(table.header, options, self._sample_columns)
+        is_bare_annovar = "region" in positions and "sample" not in positions
+        by_file = file_sample is not None and (options["sample_from_file"] or is_bare_annovar)
+        if by_file:
+            positions.pop("sample", None)
+        _check_header(table, positions, REQUIRED[by_file:], options)
+        table.least_width = max(positions[field] for field in REQUIRED if field in positions) + 1
+        # Protein changes are so many that the parser's threads would queue to enter them as categories.
+        rows = pl.concat(table.columns(positions, self._kinds | {"change": pl.String()}))
+        if table.ends_within_line and positions.get("sample") == len(table.header) - 1:
+            _check_last_sample(table.name, rows["sample"].cast(pl.String))
+        self._tables.append(rows.with_columns(sample=pl.lit(file_sample, self._kinds["sample"])) if by_file else rows)
+        self._headings.update(table.header)
+
+    def sizes(self) -> list[int]:
+        return [len(rows) for rows in self._tables]
+
+    def columns(self) -> dict[str, Coded]:
+        """Each column that any table has, with clean cells, but for the positions. The tables are let go."""
+        rows, self._tables = pl.concat(self._tables, how="diagonal"), []
+        columns = {}
+        for field in rows.columns:
+            column = Coded.of(rows.drop_in_place(field).cast(self._kinds.get(field, pl.String)))
+            columns[field] = column if field == "position" else column.named(clean(column.names))
+        headings = {key(name) for name in self._headings if re.search(r"[A-Za-z]_[A-Za-z]", name)}
+        if strays := [term for term in columns["class"].names.drop_nulls() if key(term) in headings]:
+            raise InputError(
+                f"The mutations have a second, different header (with {strays[0]}) among their rows, so columns may be "
+                "shifted. Give the original files one by one, or in a folder: they are joined by column name."
+            )
+        if "region" in columns:
+            _resolve_annovar(columns)
+        if "chromosome" not in columns and "position" in columns:  # VEP's Location is 17:7577120-7577121.
+            columns["chromosome"] = columns["position"].named(columns["position"].names.str.extract(r"(\w+):"))
+        return columns
+
+
+def _check_header(table: Table, positions: dict[str, int], required: Sequence[str], options: MutationOptions) -> None:
+    missing = [field for field in (*required, *["filter"] * options["pass_only"]) if field not in positions]
+    if missing:
+        remedies = {
+            "sample": " If each file is one sample, set `sample_from_file`.",
+            "filter": " `pass_only` needs it.",
+        }
+        raise InputError(
+            f"{table.name} has no column {' and no '.join(SPELLINGS[field][0] for field in missing)}. Its columns are "
+            f"{examples(filter(None, table.header), 12)}. Add the column, or rename the one that holds it."
+            + "".join(remedies.get(field, "") for field in missing)
+        )
+
+
+def _check_last_sample(name: str, samples: pl.Series) -> None:
+    """A file that is cut within its last cell has all its cells, but ends in the start of a name."""
+    last, others = samples.tail(1).fill_null("").to_list(), samples.head(-1).drop_nulls().unique().to_list()
+    if others and len(last[0]) < min(map(len, others)) and any(other.startswith(last[0]) for other in others):
+        raise InputError(
+            f"{name} stops within the name of its last sample: the file is cut off. Download or save it again. "
+            "If it is whole, end its last line."
+        )
+
+
+def _resolve_annovar(columns: dict[str, Coded]) -> None:
+    """Outside exons the class is in Func. Of overlapping genes, AAChange names the one whose protein changes."""
+    terms, gene = columns["class"], columns["gene"]
+    is_blank = terms.names.fill_null(".").is_in([".", "NA"])
+    columns["class"] = terms.where(terms.each(is_blank), columns.pop("region"))
+    columns["gene"] = gene.named(gene.names.str.extract(r"^([^;,(]*)"))
+    if "change" in columns:
+        changed = columns["change"].named(columns["change"].names.str.extract(r"^([^:]+):"))
+        several = gene.each(gene.names.str.contains("[;,]").fill_null(False))
+        columns["gene"] = columns["gene"].where(several & changed.each(changed.names.is_not_null()), changed)

@@ -1,0 +1,1 @@
+"""Gene networks: edge lists, STRING, BioGRID and SIF."""

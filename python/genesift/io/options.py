@@ -1,0 +1,50 @@
+"""Options that settle how files are read."""
+
+from typing import Annotated, Literal, TypedDict
+
+from genesift.core.data import Table
+from genesift.core.options import Option
+
+
+class MatrixOptions(TypedDict, total=False):
+    genes_in: Annotated[
+        Literal["rows", "columns"] | None, Option(None, "Where a matrix has its genes, if their names do not show it.")
+    ]
+    decimal: Annotated[
+        Literal["point", "comma"] | None,
+        Option(None, "A matrix's decimal mark, if numbers such as 1,234 leave it open."),
+    ]
+
+
+class MutationOptions(MatrixOptions, total=False):
+    samples: Annotated[Table | None, Option(None, "Every sequenced sample, so that those without a mutation count.")]
+    clinical: Annotated[Table | None, Option(None, "A table of sample annotation, one row per sample.")]
+    panels: Annotated[
+        Table | None, Option(None, "The genes of each gene panel: cBioPortal's files, their folder, or gene sets.")
+    ]
+    sample_panels: Annotated[Table | None, Option(None, "Each sample's gene panel, such as cBioPortal's panel matrix.")]
+    sample_from_file: Annotated[
+        bool, Option(False, "Take each file for one sample, and name the sample after the file.")
+    ]
+    pass_only: Annotated[bool, Option(False, "Leave out mutations whose FILTER is not PASS.")]
+
+
+class NetworkOptions(TypedDict, total=False):
+    network: Annotated[Table, Option("builtin", "The gene network: builtin, string (downloaded once), or a file.")]
+    network_index: Annotated[
+        Table | None, Option(None, "The gene name of each node, where the network has numbers or ids.")
+    ]
+    min_score: Annotated[
+        float | None, Option(None, "Leave out edges with a lower score or weight. For STRING, 700.", low=0)
+    ]
+
+
+class ExpressionOptions(MatrixOptions, total=False):
+    layer: Annotated[str | None, Option(None, "The layer or assay that holds the expression values.")]
+    gene_column: Annotated[str | None, Option(None, "The annotation column that holds gene names.")]
+    probe_map: Annotated[
+        Table | None, Option(None, "The gene of each probe: a GEO platform table, a .chip file, or two columns.")
+    ]
+    lazy: Annotated[
+        bool | None, Option(None, "Leave an h5ad file's values on disk. On above 1 GB, if Dask is installed.")
+    ]

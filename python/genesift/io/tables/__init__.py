@@ -1,0 +1,1 @@
+"""Text or a workbook, as cells and numbers."""

@@ -1,0 +1,128 @@
+"""What the names on the sides of a table are: genes, samples, or neither."""
+
+import warnings
+
+import numpy as np
+import polars as pl
+
+from genesift.core.account import Account
+from genesift.core.errors import GenesiftWarning, InputError, examples
+from genesift.genes.names import is_human_gene
+
+# What messages call data that has no file name.
+FRAME, ANNDATA = IN_MEMORY = ("The table", "The AnnData")
+
+NO_GENE = "no gene name"
+DATE = "gene name turned into a date"
+SUMMARY = "a total, not a gene"
+SEVERAL = "names several genes"
+
+_SAMPLED_NAMES = 400
+_NO_NAME = ["", ".", "-", "--", "---", "?", "N/A", "NaN", "None", "NULL", "Unknown", "UNKNOWN", "unknown"]
+_MONTH = r"(jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sept?|o[ck]t|nov|de[cz])\.?"
+_DATE = (
+    rf"(?i)^(\d{{1,2}}([-/]|\.? ){_MONTH}([-/ ]\d{{2,4}})?|{_MONTH}[-/ ]\d\d"
+    r"|\d{4}[-/]\d\d?[-/]\d\d?([ T][\d:.]+)?|\d\d?[/.]\d\d?[/.]\d{2,4})$"
+)
+# HTSeq and STAR put their own tallies among the genes.
+_SUMMARY = r"^(?i:(grand )?totals?|sum)$|^__[a-z_]+$|^N_(unmapped|multimapping|noFeature|ambiguous)$"
+_GENE_LIKE = r"^(ENS[A-Z]*G\d+|Y[A-P][LR]\d{3}[WC]|AT\dG\d{5}|FBgn\d+|WBGene\d+|(?i:g(ene)?[-_ ]?\d+$))"
+_SAMPLE_LIKE = r"(?i)^(TCGA[-.]|GSM\d|SRR\d|GENIE-|(s|p|t|sample|patient|tumou?r|cell)[-_ .]?\d+$)"
+PROBE = r"(?i)_(at|st)$|^ILMN_\d+$|^A_\d+_P\d+$|^TC\d\w+\.hg\.\d$|^\d+$"
+
+
+def faults(genes: pl.Series, na_is_name: bool) -> pl.Series:
+    """For each name, why it is not one gene's; null where it is."""
+    name = pl.col("name").fill_null("")
+    is_digits = name.str.contains(r"^\d+$")
+    # A spreadsheet stores 1-Mar as the number of a day. Among Entrez ids such a number is a gene.
+    is_day = name.str.contains(r"^(3[6-9]|4\d)\d{3}$") & (is_digits.mean() < 0.5)
+    fault = (
+        pl.when(name.is_in([*_NO_NAME, "__UNKNOWN__", "" if na_is_name else "NA"]))
+        .then(pl.lit(NO_GENE))
+        .when(name.str.contains(_DATE) | is_day)
+        .then(pl.lit(DATE))
+        .when(name.str.contains(_SUMMARY))
+        .then(pl.lit(SUMMARY))
+        .when(name.str.contains("///", literal=True))
+        .then(pl.lit(SEVERAL))
+    )
+    return genes.to_frame("name").select(fault).to_series()
+
+
+def usable_genes(
+    genes: pl.Series,
+    account: Account,
+    source: str,
+    unit: str,
+    counts: np.ndarray | None = None,
+    na_is_name: bool = False,
+) -> np.ndarray:
+    """Which names are one gene's. The others are left out of the account, each `counts` times.
+
+    In a file NA is how R writes a missing name. Data in memory has its own mark for that, and NA is influenza's gene.
+    """
+    found = faults(genes, na_is_name)
+    counts = np.ones(len(genes), np.int64) if counts is None else counts
+    for reason in found.drop_nulls().unique().sort():
+        at = (found == reason).fill_null(False).to_numpy() & (counts > 0)
+        names = genes.filter(at).drop_nulls().unique().sort()
+        account.leave_out(source, unit, reason, int(counts[at].sum()), names)
+        if reason == DATE and at.any():
+            warnings.warn(
+                f"A spreadsheet has turned gene names in the {source} into dates ({examples(names)}). They are left "
+                "out, because a date can stand for several genes. Restore them from the original file.",
+                GenesiftWarning,
+                stacklevel=2,
+            )
+    return found.is_null().to_numpy(writable=True)
+
+
+def is_numbering(names: pl.Series) -> bool:
+    """Whether the names only count from 0 or 1, in any order. Such numbers are not Entrez ids."""
+    numbers = names.cast(pl.Int64, strict=False)
+    if numbers.has_nulls() or not len(numbers):
+        return False
+    return numbers.min() in (0, 1) and np.ptp(numbers.to_numpy()) == numbers.n_unique() - 1
+
+
+def gene_share(names: pl.Series) -> float:
+    """The share of the names that are genes of any species, judged on an even sample."""
+    names = names.drop_nulls()
+    if not len(names) or is_numbering(names):
+        return 0.0
+    names = names.sort().gather_every(len(names) // _SAMPLED_NAMES + 1)
+    as_written, in_capitals = np.split(is_human_gene(pl.concat([names, names.str.to_uppercase()])), 2)
+    known = as_written | in_capitals | names.str.contains(_GENE_LIKE).to_numpy()
+    # Any number may be an Entrez id by chance.
+    weight = np.where(names.str.contains(r"^\d+$").to_numpy(), 0.5, 1.0)
+    return float(np.mean(weight * (known & ~names.str.contains(_SAMPLE_LIKE).to_numpy())))
+
+
+def genes_are_second(first: pl.Series, second: pl.Series) -> bool:
+    """Whether the genes are plainly on the second of a table's sides, and not on the first, where they belong."""
+
+    def evidence(names: pl.Series) -> float:
+        return gene_share(names) - int(names.str.contains(_SAMPLE_LIKE).sum()) / max(len(names), 1)
+
+    needed = evidence(first) + 0.25
+    return needed < 1 and evidence(second) > needed
+
+
+def check_samples(samples: pl.Series, name: str) -> None:
+    if samples.has_nulls():
+        raise InputError(f"{name} has values for a sample without a name. Name every sample.")
+    if repeated := samples.filter(samples.is_duplicated()).unique().sort().to_list():
+        raise InputError(f"{name} names a sample more than once: {examples(repeated)}. Rename or remove the repeats.")
+
+
+def check_genes(genes: pl.Series, name: str) -> None:
+    if len(genes) > 1 and is_numbering(genes):
+        raise InputError(
+            f"{name} has no gene names, only the numbers {examples(genes, 3)}, which are not Entrez ids. "
+            "Name the genes."
+        )
+
+
+def is_total(names: pl.Series) -> np.ndarray:
+    return names.str.contains(_SUMMARY).fill_null(False).to_numpy()

@@ -1,0 +1,1 @@
+"""COCA: the members of a pathway from expression."""

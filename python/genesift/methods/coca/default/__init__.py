@@ -1,0 +1,1 @@
+"""The default preset. fit.py runs it, and the rest are its kernels."""

@@ -1,0 +1,1 @@
+"""mCGfinder: cancer driver genes from a cohort's mutations."""

@@ -1,0 +1,90 @@
+"""mCGfinder on many cohorts in one call."""
+
+import os
+import warnings
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from anndata import AnnData
+
+from genesift.core.account import Account
+from genesift.core.data import Mutations
+from genesift.core.errors import GenesiftWarning, InputError, examples
+from genesift.core.parallel import run_each
+from genesift.io.mutations.read import read_mutations
+from genesift.results import McgfinderResult
+
+from .kernels.decomposition import FEWEST_SAMPLES
+from .options import ManyCohortOptions
+from .run import analyse, run
+
+
+def run_apart(cohorts: Mapping[str, Mutations], options: ManyCohortOptions) -> dict[str, McgfinderResult]:
+    if options["samples"] is not None:
+        raise InputError(
+            "`samples` lists one cohort. For several, put each sample's cohort in `clinical`, and use `by`."
+        )
+    return run_each(run, {name: (each, options) for name, each in cohorts.items()}, "Cohorts", options["n_jobs"])
+
+
+def run_split(mutations: Mutations, by: str, options: ManyCohortOptions) -> dict[str, McgfinderResult]:
+    parts = _split(read_mutations(mutations, options, sample_columns=[by]), by)
+    return run_each(analyse, {name: (part, options) for name, part in parts.items()}, "Cohorts", options["n_jobs"])
+
+
+def named(cohorts: Any) -> dict[str, Any]:
+    if isinstance(cohorts, Mapping) and cohorts:
+        return {str(name): cohort for name, cohort in cohorts.items()}
+    if not (isinstance(cohorts, list | tuple) and cohorts and all(isinstance(c, str | os.PathLike) for c in cohorts)):
+        raise InputError("Give the cohorts as a list of files or by name, or name the column that holds them in `by`.")
+    paths = [Path(path).absolute() for path in cohorts]
+    # cBioPortal gives every study's file the same name, in a folder named after the study.
+    for names in (
+        [path.name.partition(".")[0] for path in paths],
+        [p.name for p in paths],
+        [p.parent.name for p in paths],
+    ):
+        if len(set(names) - {""}) == len(paths):
+            return dict(zip(names, cohorts, strict=True))
+    raise InputError(f"The cohorts' files need different names or folders: {examples(cohorts)}.")
+
+
+def _split(adata: AnnData, by: str) -> dict[str, AnnData]:
+    if by not in adata.obs:
+        raise InputError(
+            f"`by` names no column of the mutations or of `clinical`: {by}. They have {examples(adata.obs)}."
+        )
+    labels = adata.obs[by].astype("string").fillna("").to_numpy(object)
+    members = {name: labels == name for name in sorted(set(labels))}
+    unusable = [name for name, rows in members.items() if not name or rows.sum() < FEWEST_SAMPLES]
+    if len(unusable) == len(members):
+        raise InputError(
+            f"No value of {by} has {FEWEST_SAMPLES} samples: {examples(members)}. Choose another column for `by`."
+        )
+    if unusable:
+        sizes = examples((f"{name or 'no value'} ({members[name].sum()})" for name in unusable), most=50)
+        message = f"Not analysed, for want of a value of {by} that {FEWEST_SAMPLES} samples share: {sizes}."
+        warnings.warn(message, GenesiftWarning, stacklevel=5)
+    return {name: _cohort(adata, rows) for name, rows in members.items() if name not in unusable}
+
+
+def _cohort(adata: AnnData, members: np.ndarray) -> AnnData:
+    """What reading these samples alone would give: without the genes and rows of other cohorts."""
+    account, uns = Account(adata.uns["account"]), dict(adata.uns)
+    genes = slice(None)
+    if "mutations" in uns:
+        uns["mutations"] = uns["mutations"][uns["mutations"]["sample"].isin(adata.obs_names[members])]
+        genes = adata.var_names.isin(uns["mutations"]["gene"].unique())
+        account.leave_out("mutations", "rows", "in another cohort", len(adata.uns["mutations"]) - len(uns["mutations"]))
+    part = AnnData(
+        adata.X[members][:, genes],
+        obs=adata.obs[members].copy(),
+        var=adata.var.iloc[genes].copy(),
+        layers={name: layer[members][:, genes] for name, layer in adata.layers.items() if name},
+    )
+    account.leave_out("mutations", "samples", "in another cohort", adata.n_obs - part.n_obs)
+    account.leave_out("mutations", "genes", "in another cohort", adata.n_vars - part.n_vars)
+    part.uns = uns | {"account": account.table()}
+    return part

@@ -1,0 +1,90 @@
+"""A run in words: its methods paragraph and its references."""
+
+from collections.abc import Collection
+from typing import Any
+
+from genesift.genes.background import SILENT
+from genesift.genes.network import Network
+from genesift.methods.mcgfinder.kernels.cohort import Cohort
+
+from .options import McgfinderOptions
+
+UNCALIBRATED = (
+    "The published test treats all genes as equally mutable, so long genes are called too and its q-values are "
+    "far too small. Use the default preset for a list to publish."
+)
+_EVIDENCE = {
+    "truncating": "the share of truncating mutations",
+    "hotspot": "recurrence of identical changes",
+    "clustering": "clustering of missense mutations along the protein",
+    "subgroup": "concentration in a subgroup of patients",
+}
+_MC3 = (
+    "Ellrott K, et al. (2018). Scalable open science approach for mutation calling of tumor exomes using multiple "
+    "genomic pipelines. Cell Systems 6:271."
+)
+_NETWORKS = {
+    "builtin": (
+        "a network of shared Gene Ontology annotations (Ashburner et al. 2000)",
+        "Ashburner M, et al. (2000). Gene Ontology: tool for the unification of biology. Nature Genetics 25:25.",
+    ),
+    "string": (
+        "STRING 12.0 (Szklarczyk et al. 2023)",
+        "Szklarczyk D, et al. (2023). The STRING database in 2023: protein-protein association networks and functional "
+        "enrichment analyses for any sequenced genome of interest. Nucleic Acids Research 51:D638.",
+    ),
+}
+
+
+def describe_paper(options: McgfinderOptions, network: Network, n_components: int) -> list[str]:
+    return [
+        f"The mutation matrix, restricted to the {len(network.genes):,} genes of the network, was decomposed into "
+        f"{n_components} components with graph Laplacian regularisation (λ = {options['smoothing']:g}), each but the "
+        f"last holding at least {options['least_share']:.0%} of the samples.",
+        "Gene scores were tested within each component against permutations of each sample's entries, with "
+        "Benjamini-Hochberg correction within the component, and each gene was given its smallest q-value.",
+    ]
+
+
+def describe_default(
+    cohort: Cohort, evidence: Collection[str], network: Network | None, n_components: int, options: McgfinderOptions
+) -> dict[str, Any]:
+    """`network` is None if it gave no weights."""
+    methods, references = [], []
+    if cohort.n_patients < len(cohort.samples):
+        methods.append(f"Samples of one patient were merged, which left {cohort.n_patients:,} patients.")
+    if not cohort.coverage.covers.all():
+        methods.append("Each gene was tested only in the patients in whom it was sequenced.")
+    rates = "the supplied gene lengths or rates"
+    if options["gene_rates"] is None:
+        rates = "passenger rates fitted on 24 TCGA cohorts (MC3, Ellrott et al. 2018, and Broad GDAC Firehose)"
+        references.append(_MC3)
+    inputs = [rates, "each patient's burden"]
+    if (cohort.counted.effect == SILENT).any():
+        inputs.append("each gene's silent mutations")
+    methods.append(
+        f"Protein-changing mutations were tested against an overdispersed background built from {_listing(inputs)}; "
+        "mutations in patients with a high burden weighed less."
+    )
+    outcome = f"gave {n_components} subgroups of patients" if n_components > 1 else "found no subgroups"
+    methods.append(
+        f"Network-regularised decomposition (λ = {options['smoothing']:g}) of the genes with evidence of selection "
+        f"{outcome}."
+    )
+    if further := [text for kind, text in _EVIDENCE.items() if kind in evidence]:
+        apart = ", with the subgroups found anew without the tested gene" if "subgroup" in evidence else ""
+        methods.append(f"Recurrence was combined with {_listing(further)}{apart}.")
+    if network is None:
+        methods.append("P-values were corrected by the Benjamini-Hochberg procedure.")
+    else:
+        name, *cited = _NETWORKS.get(network.name, (f"the supplied network ({network.name})",))
+        references += cited
+        methods.append(
+            f"P-values were weighted by each gene's links and its neighbours' evidence in {name}, and corrected by "
+            "the Benjamini-Hochberg procedure."
+        )
+    return {"methods": methods, "references": references}
+
+
+def _listing(items: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(items[:-1]), items[-1]]))

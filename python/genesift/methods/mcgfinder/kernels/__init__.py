@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: what the presets and their inputs share."""

@@ -1,0 +1,63 @@
+"""mCGfinder from input to result."""
+
+import numpy as np
+import pandas as pd
+from anndata import AnnData
+
+from genesift.core.account import Account
+from genesift.core.data import Mutations
+from genesift.core.errors import InputError, examples
+from genesift.core.options import record
+from genesift.io.mutations.read import read_mutations
+from genesift.io.networks.read import read_network
+from genesift.results import McgfinderResult, run_record
+
+from .default import fit as default
+from .kernels.decomposition import FEWEST_SAMPLES
+from .options import McgfinderOptions, matches_names
+from .paper import fit as paper
+from .tables import edges_among, leading_genes, mutations_of
+
+PRESETS = {"default": default.fit, "paper": paper.fit}
+
+
+def run(mutations: Mutations, options: McgfinderOptions) -> McgfinderResult:
+    return analyse(read_mutations(mutations, options), options)
+
+
+def analyse(adata: AnnData, options: McgfinderOptions) -> McgfinderResult:
+    """The result for a cohort that has been read."""
+    _check_cohort(adata)
+    account = Account(adata.uns.get("account"))
+    network = read_network(options["network"], options, account)
+    fit = PRESETS[options["preset"]](adata, network, options, account)
+
+    genes = fit.genes.sort_values(["qvalue", "pvalue", "n_mutated", "gene"], ascending=[True, True, False, True])
+    genes = genes.reset_index(drop=True)
+    genes.insert(1, "rank", np.arange(len(genes)) + 1)
+    genes.insert(4, "significant", genes["qvalue"] < options["q_threshold"])
+    rank = pd.Index(genes["gene"]).get_indexer(fit.components["gene"])
+    components = fit.components.iloc[np.lexsort((rank, fit.components["pvalue"], fit.components["component"]))]
+    burden = pd.Series((adata.X > 0).sum(axis=1).A1, adata.obs_names)
+    samples = fit.samples.assign(n_mutated_genes=burden[fit.samples["sample"]].to_numpy())
+    leading = leading_genes(genes)
+    return McgfinderResult(
+        genes=genes,
+        samples=samples,
+        components=components.reset_index(drop=True),
+        mutations=mutations_of(leading, adata, exact=not matches_names(options)),
+        edges=edges_among(leading, network, exact=not matches_names(options)),
+        clinical=adata.obs.drop(columns="sample", errors="ignore").rename_axis("sample").reset_index(),
+        account=account.table(),
+        run=run_record("mcgfinder", record(McgfinderOptions, options), **{"network": network.name, **fit.facts}),
+    )
+
+
+def _check_cohort(adata: AnnData) -> None:
+    if adata.n_obs < FEWEST_SAMPLES:
+        raise InputError(
+            f"mCGfinder needs at least {FEWEST_SAMPLES} samples, and the cohort has {adata.n_obs} "
+            f"({examples(adata.obs_names)}). Give all the cohort's files in one call."
+        )
+    if not adata.X.count_nonzero():
+        raise InputError("The cohort has no protein-changing mutation. Give its full, annotated mutation calls.")
