@@ -45,8 +45,7 @@ def test_each_norm_2_bootstrap_reaches_its_eigenvector():
     """With a pool of one gene, every bootstrap's background is that gene."""
     values = planted(12).to_numpy()
     data, known, order = profiles_from(values), np.arange(20), np.arange(len(values))[::-1]
-    options = complete(CocaOptions, preset="paper", norm=2)
-    object.__setattr__(options, "pool", 1)
+    options = complete(CocaOptions, preset="paper", norm=2) | {"pool": 1}
     bagging = paper.Bagging(data, options, order, seed=0)
     rows, background = data.coordinates[known].astype(float), data.coordinates[-1].astype(float)
     expected = linalg.eigh(rows.T @ rows, np.outer(background, background) + bagging.bound**2 * np.eye(12))[1][:, -1]
