@@ -25,32 +25,34 @@ def door(function: Function) -> Function:
     """Make a function public.
 
     It gets its data as Python objects, and its `**options: Unpack[...]` checked and complete. Its signature spells
-    them out, as does its docstring at `{options}`. A result that it returns records the data as the user gave it.
+    them out, and at `{options}` its docstring gains the help of those, and of any data, that it does not describe.
+    A result that it returns records the data as the user gave it.
     """
     signature = inspect.signature(function)
     own = {name: each for name, each in signature.parameters.items() if each.kind is not each.VAR_KEYWORD}
     declared = get_args(signature.parameters["options"].annotation)[0] if "options" in signature.parameters else None
     options = specs(declared) if declared else {}
     hints = {name: each.annotation for name, each in own.items()} | {name: each.hint for name, each in options.items()}
-    roles = {name: mark.role for name, hint in hints.items() for mark in alternatives(hint) if isinstance(mark, Data)}
+    data = {name: mark for name, hint in hints.items() for mark in alternatives(hint) if isinstance(mark, Data)}
 
     @functools.wraps(function)
     def public(*positional: object, **named: object) -> object:
         given = signature.bind(*positional, **named).arguments
         chosen = complete(declared, **given.pop("options", {})) if declared else {}
         arguments = given | chosen
-        outcome = function(
-            **arguments | {name: from_r(arguments[name], roles[name]) for name in roles.keys() & arguments}
-        )
+        converted = {name: from_r(value, data[name].role) for name, value in arguments.items() if name in data}
+        outcome = function(**arguments | converted)
         if isinstance(outcome, Result):
-            outcome.run["inputs"] |= {name: describe(value) for name, value in given.items() if name in roles}
+            outcome.run["inputs"] |= {name: describe(value) for name, value in given.items() if name in data}
         return outcome
 
     spelled = [*own.values(), *(_parameter(name, spec) for name, spec in options.items())]
     readable = [each.replace(annotation=_readable(each.annotation, each.default)) for each in spelled]
     public.__signature__ = signature.replace(parameters=readable)  # type: ignore[attr-defined]
-    lines = "\n".join(f"{name}\n    {spec.help}" for name, spec in options.items())
-    public.__doc__ = inspect.cleandoc(function.__doc__ or "").replace("{options}", lines)
+    text = inspect.cleandoc(function.__doc__ or "")
+    declared_helps = {name: (options.get(name) or data[name]).help for name in hints if name in options | data}
+    helps = {name: help for name, help in declared_helps.items() if help and f"\n{name}\n" not in text}
+    public.__doc__ = text.replace("{options}", "\n".join(f"{name}\n    {help}" for name, help in helps.items()))
     return cast(Function, public)
 
 

@@ -11,18 +11,18 @@ __all__ = ["drivers", "ranking", "result"]
 
 
 def result(adata: AnnData, key: str | None = None) -> Result:
-    """The whole stored result. `key` chooses among several."""
+    """The whole result that `adata` holds. `key` chooses among several."""
     return as_result(adata, key=key)
 
 
 def drivers(adata: AnnData, key: str | None = None, *, significant_only: bool = True) -> pd.DataFrame:
-    """The driver genes, best first, with the columns of genes.tsv; or every tested gene."""
+    """The driver genes in `adata`, under `key`, best first; without `significant_only`, every tested gene."""
     found = as_result(adata, McgfinderResult, key)
     return found.drivers if significant_only else found.genes
 
 
 def ranking(adata: AnnData, gene_set: str | None = None, *, key: str | None = None) -> pd.DataFrame:
-    """COCA's ranked genes, with the columns of genes.tsv: of one gene set, or of all."""
+    """COCA's ranked genes in `adata`, under `key`: of one `gene_set`, or of all."""
     genes = as_result(adata, CocaResult, key).genes
     if gene_set is None:
         return genes

@@ -57,7 +57,7 @@ def most_specific(samples: Iterable[str], names: Iterable[str]) -> list[int]:
 
 
 def match_samples(samples: Iterable[str], among: Iterable[str]) -> pd.DataFrame:
-    """Pair each sample with at most one of `among`, and each of those with at most one sample.
+    """Pair `samples` with the names in `among`, one to one.
 
     Names match as written. TCGA barcodes also match when they name the same patient and sample type, and a bare
     patient matches that patient's tumour. A tumour never matches a normal, nor a primary tumour a metastasis.

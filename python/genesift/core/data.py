@@ -16,15 +16,22 @@ Role = Literal["mutations", "expression", "gene_sets", "table"]
 
 @dataclass(frozen=True)
 class Data:
-    """Marks a type as data. `role` is the part that an R object plays in it."""
+    """Marks a type as data. `role` is the part that an R object plays in it, and `help` describes an argument."""
 
     role: Role
+    help: str = ""
 
 
 # Quoted, so that `genesift --help` imports none of these libraries.
 File: TypeAlias = str | os.PathLike[str]
 Seed: TypeAlias = "int | Generator | None"
-Mutations: TypeAlias = Annotated["File | Iterable[File] | DataFrame | AnnData | RObject", Data("mutations")]
-Expression: TypeAlias = Annotated["File | DataFrame | AnnData | RObject", Data("expression")]
-GeneSets: TypeAlias = Annotated["File | Iterable[str] | Mapping | DataFrame | RObject", Data("gene_sets")]
+Mutations: TypeAlias = Annotated[
+    "File | Iterable[File] | DataFrame | AnnData | RObject", Data("mutations", "Anything that `gs.mcgfinder` takes.")
+]
+Expression: TypeAlias = Annotated[
+    "File | DataFrame | AnnData | RObject", Data("expression", "Anything that `gs.coca` takes.")
+]
+GeneSets: TypeAlias = Annotated[
+    "File | Iterable[str] | Mapping | DataFrame | RObject", Data("gene_sets", "Anything that `gs.coca` takes.")
+]
 Table: TypeAlias = Annotated["File | Iterable | Mapping | Series | DataFrame | RObject", Data("table")]

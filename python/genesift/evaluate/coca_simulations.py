@@ -30,7 +30,10 @@ class CocaSimulation:
 
 
 def one_condition(snr_db: float, *, rng: int | np.random.Generator = 0) -> CocaSimulation:
-    """5,000 genes in 8 samples. The truth is the first process's 200 strongest genes, and 50 of them are known."""
+    """5,000 genes in 8 samples. The truth is the first process's 200 strongest genes, and 50 of them are known.
+
+    `snr_db` is the signal-to-noise ratio in decibels, and `rng` the seed.
+    """
     generator = np.random.default_rng(rng)
     participation, activity, members = _model(generator, n_genes=5_000, n_samples=8)
     expression = _measure(participation @ activity, snr_db, generator)
@@ -38,7 +41,10 @@ def one_condition(snr_db: float, *, rng: int | np.random.Generator = 0) -> CocaS
 
 
 def two_conditions(snr_db: float, *, rng: int | np.random.Generator = 0) -> CocaSimulation:
-    """10,000 genes in 20 samples a condition. The truth is 100 members that leave the process in the second."""
+    """10,000 genes in 20 samples a condition. The truth is 100 members that leave the process in the second.
+
+    `snr_db` and `rng` are as in `one_condition`.
+    """
     generator = np.random.default_rng(rng)
     participation, activity, members = _model(generator, n_genes=10_000, n_samples=20)
     changed = members[-N_CHANGED:]

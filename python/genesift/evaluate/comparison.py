@@ -4,7 +4,6 @@ import logging
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,7 +12,7 @@ from genesift.core.errors import GenesiftWarning, InputError, examples
 from genesift.genes.names import annotation, current_symbols
 
 from .columns import gene_list
-from .options import PROTEIN_CODING, CallOptions, RankingOptions
+from .options import PROTEIN_CODING, CallOptions, Known, RankingOptions, Rankings
 from .rankings import Ranking, read_rankings
 
 logger = logging.getLogger("genesift")
@@ -99,7 +98,7 @@ class Entry:
         )
 
 
-def compare(source: Any, options: RankingOptions) -> list[Entry]:
+def compare(source: Rankings, options: RankingOptions) -> list[Entry]:
     rankings = read_rankings(source, options)
     spellings = pd.concat([ranking.genes["gene"] for ranking in rankings])
     spellings = spellings[~spellings.index.duplicated()]
@@ -127,14 +126,14 @@ def has_background(entries: list[Entry], calls: list[np.ndarray]) -> bool:
     )
 
 
-def read_symbols(source: Any, what: str) -> list[str]:
+def read_symbols(source: Known, what: str) -> list[str]:
     symbols = list(dict.fromkeys(current_symbols(gene_list(source))))
     if not symbols:
         raise InputError(f"There are no genes in {what}.")
     return symbols
 
 
-def _within(spellings: pd.Series, universe: Any) -> pd.Series:
+def _within(spellings: pd.Series, universe: Known) -> pd.Series:
     if isinstance(universe, str) and universe == PROTEIN_CODING:
         symbols = annotation().filter("protein_coding")["symbol"].to_list()
     else:

@@ -4,17 +4,16 @@ Tied genes enter a curve together, so no result depends on the order within a ti
 """
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, Unpack
+from typing import NamedTuple, Unpack
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from genesift.core.data import Table
 from genesift.door import door
-from genesift.results import Result
 
 from .comparison import compare, read_symbols, stack
-from .options import CutoffOptions, TruthOptions
+from .options import CutoffOptions, Known, Rankings, TruthOptions
 
 
 class Steps(NamedTuple):
@@ -38,17 +37,13 @@ class Steps(NamedTuple):
 
 
 @door
-def cutoff_curve(rankings: Table | Result, known: Table, **options: Unpack[CutoffOptions]) -> pd.DataFrame:
+def cutoff_curve(rankings: Rankings, known: Known, **options: Unpack[CutoffOptions]) -> pd.DataFrame:
     """The share of the known genes that rank within each cut-off.
 
     A cut-off within a tie counts the known genes expected if the tie were broken at random.
 
     Parameters
     ----------
-    rankings
-        A list of genes, a Series of scores, a table, a file or a result; or several, in a dict by name.
-    known
-        The genes that should rank high: a list or a file.
     {options}
 
     Returns
@@ -56,7 +51,7 @@ def cutoff_curve(rankings: Table | Result, known: Table, **options: Unpack[Cutof
     ranking, cutoff, n_found, recall, precision.
     """
 
-    def curve(steps: Steps) -> dict[str, Any]:
+    def curve(steps: Steps) -> dict[str, ArrayLike]:
         last = min(options["max_rank"], steps.taken[-1])
         cutoffs = np.append(np.arange(options["step"], last, options["step"]), last)
         found = np.interp(cutoffs, steps.taken, steps.found)
@@ -66,15 +61,11 @@ def cutoff_curve(rankings: Table | Result, known: Table, **options: Unpack[Cutof
 
 
 @door
-def precision_recall(rankings: Table | Result, known: Table, **options: Unpack[TruthOptions]) -> pd.DataFrame:
+def precision_recall(rankings: Rankings, known: Known, **options: Unpack[TruthOptions]) -> pd.DataFrame:
     """The precision-recall curve, with a point after each gene or group of tied genes.
 
     Parameters
     ----------
-    rankings
-        A list of genes, a Series of scores, a table, a file or a result; or several, in a dict by name.
-    known
-        The genes that should rank high: a list or a file.
     {options}
 
     Returns
@@ -82,22 +73,18 @@ def precision_recall(rankings: Table | Result, known: Table, **options: Unpack[T
     ranking, cutoff, recall, precision.
     """
 
-    def curve(steps: Steps) -> dict[str, Any]:
+    def curve(steps: Steps) -> dict[str, ArrayLike]:
         return {"cutoff": steps.taken[1:], "recall": steps.recall[1:], "precision": steps.precision}
 
     return _tabulate(rankings, known, options, curve)
 
 
 @door
-def roc(rankings: Table | Result, known: Table, **options: Unpack[TruthOptions]) -> pd.DataFrame:
+def roc(rankings: Rankings, known: Known, **options: Unpack[TruthOptions]) -> pd.DataFrame:
     """The ROC curve from (0, 0), with a point after each gene or group of tied genes.
 
     Parameters
     ----------
-    rankings
-        A list of genes, a Series of scores, a table, a file or a result; or several, in a dict by name.
-    known
-        The genes that should rank high: a list or a file.
     {options}
 
     Returns
@@ -105,7 +92,7 @@ def roc(rankings: Table | Result, known: Table, **options: Unpack[TruthOptions])
     ranking, cutoff, false_positive_rate, true_positive_rate.
     """
 
-    def curve(steps: Steps) -> dict[str, Any]:
+    def curve(steps: Steps) -> dict[str, ArrayLike]:
         return {
             "cutoff": steps.taken,
             "false_positive_rate": steps.false_positive_rate,
@@ -116,7 +103,7 @@ def roc(rankings: Table | Result, known: Table, **options: Unpack[TruthOptions])
 
 
 @door
-def areas(rankings: Table | Result, known: Table, **options: Unpack[TruthOptions]) -> pd.DataFrame:
+def areas(rankings: Rankings, known: Known, **options: Unpack[TruthOptions]) -> pd.DataFrame:
     """The areas under the ROC and precision-recall curves.
 
     auc is the chance that a known gene ranks above another gene, a tie counting half. average_precision is
@@ -124,10 +111,6 @@ def areas(rankings: Table | Result, known: Table, **options: Unpack[TruthOptions
 
     Parameters
     ----------
-    rankings
-        A list of genes, a Series of scores, a table, a file or a result; or several, in a dict by name.
-    known
-        The genes that should rank high: a list or a file.
     {options}
 
     Returns
@@ -135,7 +118,7 @@ def areas(rankings: Table | Result, known: Table, **options: Unpack[TruthOptions
     ranking, n_genes, n_known, auc, average_precision.
     """
 
-    def summary(steps: Steps) -> dict[str, Any]:
+    def summary(steps: Steps) -> dict[str, ArrayLike]:
         return {
             "n_genes": steps.taken[-1:],
             "n_known": steps.found[-1],
@@ -147,7 +130,7 @@ def areas(rankings: Table | Result, known: Table, **options: Unpack[TruthOptions
 
 
 def _tabulate(
-    rankings: Table | Result, known: Table, options: TruthOptions, columns: Callable[[Steps], dict[str, Any]]
+    rankings: Rankings, known: Known, options: TruthOptions, columns: Callable[[Steps], dict[str, ArrayLike]]
 ) -> pd.DataFrame:
     entries, symbols = compare(rankings, options), read_symbols(known, "the known list")
     return stack(entries, [pd.DataFrame(columns(_steps(entry.merit, entry.truth(symbols)))) for entry in entries])

@@ -35,8 +35,6 @@ def mutation_frequency(mutations: Mutations, **options: Unpack[MutationOptions])
 
     Parameters
     ----------
-    mutations
-        Anything that `genesift.mcgfinder` takes.
     {options}
 
     Returns
@@ -54,8 +52,6 @@ def heat_diffusion(mutations: Mutations, **options: Unpack[HeatOptions]) -> pd.D
 
     Parameters
     ----------
-    mutations
-        Anything that `genesift.mcgfinder` takes.
     {options}
 
     Returns
@@ -73,8 +69,6 @@ def kernel_diffusion(mutations: Mutations, **options: Unpack[KernelOptions]) -> 
 
     Parameters
     ----------
-    mutations
-        Anything that `genesift.mcgfinder` takes.
     {options}
 
     Returns

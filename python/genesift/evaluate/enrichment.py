@@ -1,38 +1,33 @@
 """Whether called genes are enriched for a known list, or for gene sets: Fisher's exact test, one-sided."""
 
 import logging
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 
 from genesift.core.account import Account
-from genesift.core.data import GeneSets, Table
+from genesift.core.data import GeneSets
 from genesift.core.errors import InputError, examples
 from genesift.core.fdr import benjamini_hochberg
 from genesift.door import door
 from genesift.genes.names import current_symbols
 from genesift.io.gene_sets import read_known_sets
-from genesift.results import Result
 
 from .comparison import NAME_THE_UNIVERSE, Entry, compare, has_background, read_symbols, stack
-from .options import CallOptions, FisherOptions, OverRepresentationOptions, SetOptions
+from .options import CallOptions, FisherOptions, Known, OverRepresentationOptions, Rankings, SetOptions
 
 logger = logging.getLogger("genesift")
 
 
 @door
-def fisher(rankings: Table | Result, known: Table, **options: Unpack[FisherOptions]) -> pd.DataFrame:
+def fisher(rankings: Rankings, known: Known, **options: Unpack[FisherOptions]) -> pd.DataFrame:
     """Test whether the called genes hold more known genes than chance would put there.
 
     The calls are the first `top` genes, or the significant ones, or the whole of a bare list.
 
     Parameters
     ----------
-    rankings
-        A list of genes, a Series of scores, a table, a file or a result; or several, in a dict by name.
-    known
-        The genes that should be called: a list or a file.
     {options}
 
     Returns
@@ -49,16 +44,12 @@ def fisher(rankings: Table | Result, known: Table, **options: Unpack[FisherOptio
 
 @door
 def over_representation(
-    rankings: Table | Result, gene_sets: GeneSets, **options: Unpack[OverRepresentationOptions]
+    rankings: Rankings, gene_sets: GeneSets, **options: Unpack[OverRepresentationOptions]
 ) -> pd.DataFrame:
     """Test the called genes for each gene set, with Benjamini-Hochberg q-values over each ranking's sets.
 
     Parameters
     ----------
-    rankings
-        A list of genes, a Series of scores, a table, a file or a result; or several, in a dict by name.
-    gene_sets
-        A GMT file, a dict of lists, a table of sets and genes, or "GO" for the built-in human processes.
     {options}
 
     Returns
@@ -83,7 +74,7 @@ def upper_tail(n_shared: np.ndarray, n_genes: float, n_first: np.ndarray, n_seco
     return hypergeom.sf(n_shared - 1, n_genes, n_first, n_second)
 
 
-def read_symbol_sets(source: Any) -> dict[str, list[str]]:
+def read_symbol_sets(source: GeneSets) -> dict[str, list[str]]:
     sets = read_known_sets(source, Account())
     names = list({gene for genes in sets.values() for gene in genes})
     symbol = dict(zip(names, current_symbols(names), strict=True))

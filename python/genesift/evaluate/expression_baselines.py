@@ -2,14 +2,14 @@
 
 import logging
 from collections.abc import Iterator
-from typing import Any, Unpack
+from typing import Unpack
 
 import numpy as np
 import pandas as pd
 from anndata import AnnData
 
 from genesift.core.account import Account, summarise
-from genesift.core.data import Expression, GeneSets, Table
+from genesift.core.data import Expression, GeneSets
 from genesift.core.errors import InputError, examples
 from genesift.core.fdr import benjamini_hochberg
 from genesift.core.threads import pieces
@@ -19,7 +19,7 @@ from genesift.io.gene_sets import read_known_sets
 from genesift.methods.coca.inputs import Prepared, find_known, prepare, sample_labels, two_conditions
 
 from . import expression_statistics as statistics
-from .options import PcaOptions, RivalOptions, TimeOptions
+from .options import Labels, PcaOptions, RivalOptions, TimeOptions
 from .scores import ranked
 
 logger = logging.getLogger("genesift")
@@ -35,8 +35,6 @@ def variance(expression: Expression, **options: Unpack[RivalOptions]) -> pd.Data
 
     Parameters
     ----------
-    expression
-        Anything that `genesift.coca` takes.
     {options}
 
     Returns
@@ -54,8 +52,6 @@ def pca_correlation(expression: Expression, gene_sets: GeneSets, **options: Unpa
 
     Parameters
     ----------
-    expression, gene_sets
-        Anything that `genesift.coca` takes.
     {options}
 
     Returns
@@ -78,15 +74,11 @@ def pca_correlation(expression: Expression, gene_sets: GeneSets, **options: Unpa
 
 
 @door
-def fold_change(expression: Expression, conditions: Table, **options: Unpack[RivalOptions]) -> pd.DataFrame:
+def fold_change(expression: Expression, conditions: Labels, **options: Unpack[RivalOptions]) -> pd.DataFrame:
     """Rank genes by the size of their log fold change between two conditions.
 
     Parameters
     ----------
-    expression
-        Anything that `genesift.coca` takes.
-    conditions
-        Each sample's condition, one of two: a file, a Series, or the name of an annotation column.
     {options}
 
     Returns
@@ -98,7 +90,7 @@ def fold_change(expression: Expression, conditions: Table, **options: Unpack[Riv
 
 
 @door
-def sam(expression: Expression, conditions: Table, **options: Unpack[RivalOptions]) -> pd.DataFrame:
+def sam(expression: Expression, conditions: Labels, **options: Unpack[RivalOptions]) -> pd.DataFrame:
     """Rank genes by the size of SAM's statistic between two conditions (Tusher et al. 2001).
 
     d = (mean₂ − mean₁) / (s + s₀), where s is the standard error of the difference, and s₀ is the quantile of s
@@ -106,10 +98,6 @@ def sam(expression: Expression, conditions: Table, **options: Unpack[RivalOption
 
     Parameters
     ----------
-    expression
-        Anything that `genesift.coca` takes.
-    conditions
-        Each sample's condition, one of two: a file, a Series, or the name of an annotation column.
     {options}
 
     Returns
@@ -122,7 +110,7 @@ def sam(expression: Expression, conditions: Table, **options: Unpack[RivalOption
 
 
 @door
-def time_course(expression: Expression, times: Table, **options: Unpack[TimeOptions]) -> pd.DataFrame:
+def time_course(expression: Expression, times: Labels, **options: Unpack[TimeOptions]) -> pd.DataFrame:
     """Rank genes by how much better a curve over time fits them than a flat line: a baseline in the manner of EDGE.
 
     The curve is a natural cubic spline. Unlike EDGE, which resamples, the p-value is the F test's, so it assumes
@@ -130,10 +118,6 @@ def time_course(expression: Expression, times: Table, **options: Unpack[TimeOpti
 
     Parameters
     ----------
-    expression
-        Anything that `genesift.coca` takes.
-    times
-        Each sample's time: a file, a Series, or the name of an annotation column.
     {options}
 
     Returns
@@ -156,7 +140,7 @@ def time_course(expression: Expression, times: Table, **options: Unpack[TimeOpti
 
 
 def _difference(
-    expression: Expression, conditions: Table, options: RivalOptions
+    expression: Expression, conditions: Labels, options: RivalOptions
 ) -> tuple[np.ndarray, statistics.Difference]:
     adata = read_expression(expression, options)
     data = _prepare(adata, options, two_conditions(conditions, adata))
@@ -168,7 +152,7 @@ def _difference(
     return data.genes, statistics.Difference(*np.hstack(parts))
 
 
-def _times(source: Any, adata: AnnData) -> pd.Series:
+def _times(source: Labels, adata: AnnData) -> pd.Series:
     labels = sample_labels(source, adata)
     times = pd.to_numeric(labels.astype(object), errors="coerce").astype(float)
     if len(unread := labels[labels.notna() & ~np.isfinite(times)]):

@@ -46,11 +46,6 @@ def fudge_factor(difference: Difference) -> float:
     return float(candidates[np.argmin(np.nan_to_num(unevenness, nan=np.inf))])
 
 
-def pca_correlation(values: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """Each gene's correlation with the first principal component of the rows in `known`."""
-    return correlation(values, principal_component(values[known]))
-
-
 def principal_component(values: np.ndarray) -> np.ndarray:
     """The genes' leading pattern over samples, signed to agree with their sum."""
     centred = _centred(values)

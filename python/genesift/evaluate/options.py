@@ -1,13 +1,23 @@
-"""Options of the evaluations and of the simple rivals."""
+"""The arguments of the evaluations and of the simple rivals."""
 
-from typing import Annotated, TypedDict
+from typing import TYPE_CHECKING, Annotated, TypeAlias, TypedDict
 
-from genesift.core.data import Table
+from genesift.core.data import Data, Table
 from genesift.core.options import Option
 from genesift.io.options import ExpressionOptions, MutationOptions, NetworkOptions
 from genesift.methods.coca import options as coca
 
+if TYPE_CHECKING:
+    from genesift.results import Result
+
 PROTEIN_CODING = "protein-coding"
+
+Rankings: TypeAlias = Annotated[
+    "Table | Result",
+    Data("table", "A list of genes, a Series of scores, a table, a file or a result; or several, in a dict by name."),
+]
+Known: TypeAlias = Annotated[Table, Data("table", "The genes that should rank high: a list or a file.")]
+Labels: TypeAlias = Annotated[Table, Data("table", "One for each sample: a file, a Series, or an annotation column.")]
 
 
 class RankingOptions(TypedDict, total=False):

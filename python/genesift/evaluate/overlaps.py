@@ -1,4 +1,4 @@
-"""What the calls of several methods, or the leading genes of several pathways, have in common."""
+"""What the calls of two or more methods, or the leading genes of several pathways, have in common."""
 
 from itertools import combinations
 from typing import Unpack
@@ -6,26 +6,22 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from genesift.core.data import Table
 from genesift.core.errors import InputError
 from genesift.door import door
-from genesift.results import Result
 
 from .comparison import Entry, compare, has_background
 from .enrichment import upper_tail
-from .options import CallOptions
+from .options import CallOptions, Rankings
 
 
 @door
-def overlap(rankings: Table | Result, **options: Unpack[CallOptions]) -> pd.DataFrame:
+def overlap(rankings: Rankings, **options: Unpack[CallOptions]) -> pd.DataFrame:
     """The calls that each pair of rankings shares.
 
     The calls are the first `top` genes, or the significant ones, or the whole of a bare list.
 
     Parameters
     ----------
-    rankings
-        Two or more rankings in a dict by name, or a COCA result with several sets.
     {options}
 
     Returns
@@ -47,13 +43,11 @@ def overlap(rankings: Table | Result, **options: Unpack[CallOptions]) -> pd.Data
 
 
 @door
-def shared_genes(rankings: Table | Result, **options: Unpack[CallOptions]) -> pd.DataFrame:
+def shared_genes(rankings: Rankings, **options: Unpack[CallOptions]) -> pd.DataFrame:
     """Which rankings call each gene. Counting the values of called_by gives the regions of a Venn diagram.
 
     Parameters
     ----------
-    rankings
-        Two or more rankings in a dict by name, or a COCA result with several sets.
     {options}
 
     Returns
@@ -67,7 +61,7 @@ def shared_genes(rankings: Table | Result, **options: Unpack[CallOptions]) -> pd
     return table.sort_values(["n_rankings", "called_by", "gene"], ascending=[False, True, True], ignore_index=True)
 
 
-def _called(rankings: Table | Result, options: CallOptions) -> tuple[list[Entry], list[np.ndarray]]:
+def _called(rankings: Rankings, options: CallOptions) -> tuple[list[Entry], list[np.ndarray]]:
     entries = compare(rankings, options)
     if len(entries) < 2:
         raise InputError(f"An overlap needs two rankings or more, and there is only {entries[0].name}.")

@@ -5,16 +5,15 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
-from genesift.core.data import GeneSets, Seed, Table
+from genesift.core.data import GeneSets, Seed
 from genesift.core.errors import GenesiftError, InputError
 from genesift.core.progress import track
 from genesift.core.seeds import seed_from
 from genesift.door import door
-from genesift.results import Result
 
 from .comparison import Entry, compare, stack
 from .enrichment import read_symbol_sets, testable_sets, with_qvalues
-from .options import GseaOptions
+from .options import GseaOptions, Rankings
 
 PERMUTATIONS = 1000
 SMALLEST_PVALUE = 1e-50
@@ -23,9 +22,7 @@ LEAST_WEIGHT = 2.0**-28
 
 
 @door
-def gsea(
-    rankings: Table | Result, gene_sets: GeneSets, *, rng: Seed = 0, **options: Unpack[GseaOptions]
-) -> pd.DataFrame:
+def gsea(rankings: Rankings, gene_sets: GeneSets, *, rng: Seed = 0, **options: Unpack[GseaOptions]) -> pd.DataFrame:
     """Test whether each gene set lies toward either end of a ranking.
 
     P-values come from fgsea's multilevel sampling of random sets, down to 1e-50, and q-values from
@@ -33,10 +30,6 @@ def gsea(
 
     Parameters
     ----------
-    rankings
-        A list of genes, a Series of scores, a table, a file or a result; or several, in a dict by name.
-    gene_sets
-        A GMT file, a dict of lists, a table of sets and genes, or "GO" for the built-in human processes.
     rng
         The seed of the random sets, and of the order of tied genes.
     {options}

@@ -5,15 +5,15 @@ import numbers
 import os
 import re
 import warnings
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Hashable, Iterable, Mapping, Set
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import is_numeric_dtype
 
+from genesift.core.data import File
 from genesift.core.errors import GenesiftWarning, InputError, examples
 from genesift.core.options import complete
 from genesift.genes.names import current_symbols
@@ -35,7 +35,7 @@ from .columns import (
     gene_names,
     is_named,
 )
-from .options import RankingOptions
+from .options import RankingOptions, Rankings
 
 logger = logging.getLogger("genesift")
 
@@ -49,14 +49,14 @@ class Ranking:
 
     name: str
     genes: pd.DataFrame
-    column: Any
+    column: Hashable
     merit_is_score: bool
     is_bare_list: bool
     is_cut_short: bool = False
     is_result: bool = False
 
 
-def read_rankings(source: Any, options: RankingOptions) -> list[Ranking]:
+def read_rankings(source: Rankings, options: RankingOptions) -> list[Ranking]:
     """One ranking, or several: a mapping by name, or a table with a method, cohort or gene_set column."""
     if isinstance(source, list | tuple) and source and all(isinstance(item, os.PathLike) for item in source):
         source = name_files(source)
@@ -71,18 +71,18 @@ def read_rankings(source: Any, options: RankingOptions) -> list[Ranking]:
     return rankings
 
 
-def name_files(paths: Iterable[Any]) -> dict[str, Any]:
+def name_files(paths: Iterable[File]) -> dict[str, File]:
     """Name each file by its stem, or by its whole path where stems repeat."""
     paths = list(paths)
     by_stem = {_stem(path): path for path in paths}
     return by_stem if len(by_stem) == len(paths) else {os.fspath(path): path for path in paths}
 
 
-def _stem(path: Any) -> str:
+def _stem(path: File) -> str:
     return Path(re.sub(r"\.gz$", "", os.path.abspath(path))).stem
 
 
-def _read(source: Any, name: str | None, options: RankingOptions) -> list[Ranking]:
+def _read(source: Rankings, name: str | None, options: RankingOptions) -> list[Ranking]:
     if name is None and isinstance(source, str | os.PathLike):
         name = _stem(source)
     result = _as_result(source)
@@ -108,7 +108,7 @@ def _read(source: Any, name: str | None, options: RankingOptions) -> list[Rankin
     ]
 
 
-def _as_result(source: Any) -> Result | None:
+def _as_result(source: Rankings) -> Result | None:
     """The result that `source` is or holds, if it is one of ours."""
     if isinstance(source, Result):
         return source
@@ -126,7 +126,7 @@ def _one_set(table: pd.DataFrame, gene_set: str) -> pd.DataFrame:
     return chosen
 
 
-def _part_name(name: str | None, key: tuple[Any, ...], n_parts: int) -> str:
+def _part_name(name: str | None, key: tuple[Hashable, ...], n_parts: int) -> str:
     if name and n_parts == 1:
         return name
     return ": ".join(map(str, [name, *key] if name else key))
@@ -163,7 +163,7 @@ def _ranking(name: str, table: pd.DataFrame, options: RankingOptions) -> Ranking
     return Ranking(name, _best_rows(name, genes), column, not ascending, column is None)
 
 
-def _order_column(name: str, table: pd.DataFrame, wanted: str | None) -> Any:
+def _order_column(name: str, table: pd.DataFrame, wanted: str | None) -> Hashable:
     if wanted in table:
         return wanted
     if (usual := find_column(table, RANK, PVALUE, SCORE, QVALUE)) is not None:
@@ -174,7 +174,7 @@ def _order_column(name: str, table: pd.DataFrame, wanted: str | None) -> Any:
     return numeric[0] if numeric else None
 
 
-def _order_values(table: pd.DataFrame, column: Any) -> np.ndarray:
+def _order_values(table: pd.DataFrame, column: Hashable) -> np.ndarray:
     if column is None:
         return np.arange(len(table), dtype=float)
     values = as_numbers(table, column)

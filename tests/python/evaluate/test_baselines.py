@@ -99,7 +99,8 @@ def test_pca_correlation_for_each_set(expression):
     table = evaluate.pca_correlation(expression, sets)
     assert table["gene_set"].unique().tolist() == ["first", "last"]
     last = table[table["gene_set"] == "last"]
-    expected = expression_statistics.pca_correlation(expression.to_numpy(), np.arange(52, 60))
+    values = expression.to_numpy()
+    expected = expression_statistics.correlation(values, expression_statistics.principal_component(values[52:60]))
     np.testing.assert_allclose(column(last, expression.index, "correlation"), expected, atol=1e-6)
     assert set(last["gene"][last["known"]]) == set(sets["last"])
     assert last["correlation"].abs().is_monotonic_decreasing

@@ -50,7 +50,9 @@ def test_pca_correlation_agrees_with_scikit_learn(values):
     known = np.arange(20)
     component = PCA(1).fit_transform(values[known].T)[:, 0]
     expected = [stats.pearsonr(gene, component).statistic for gene in values]
-    np.testing.assert_allclose(np.abs(kernels.pca_correlation(values, known)), np.abs(expected))
+    np.testing.assert_allclose(
+        np.abs(kernels.correlation(values, kernels.principal_component(values[known]))), np.abs(expected)
+    )
 
 
 def test_a_spline_with_one_degree_of_freedom_is_linear_regression(gappy):
