@@ -11,7 +11,7 @@ import pandas as pd
 from genesift._version import __version__
 from genesift.core.account import summarise
 
-from .columns import MEANINGS
+from .columns import LEFT_OUT, MEANINGS
 
 FORMAT_VERSION = 1
 
@@ -43,6 +43,8 @@ class Result(ABC):
     samples: pd.DataFrame
     clinical: pd.DataFrame
     account: pd.DataFrame
+    # Format version 1 lacks it.
+    left_out: pd.DataFrame = dataclasses.field(default_factory=lambda: pd.DataFrame(columns=list(LEFT_OUT)))
     run: dict[str, Any]
 
     @abstractmethod

@@ -9,7 +9,15 @@ ACCOUNT = {
     "count": "How many.",
     "examples": "The first few.",
 }
-_SHARED = {"clinical": {"sample": "The sample. Its annotation follows."}, "account": ACCOUNT}
+LEFT_OUT = {
+    "input": ACCOUNT["input"],
+    "unit": "What is counted.",
+    "reason": "Why it was left out.",
+    "name": "The gene, sample or set, or the cell that was the cause.",
+    "gene": "The gene of a mutation.",
+    "count": "How many; blank if not known.",
+}
+_SHARED = {"clinical": {"sample": "The sample. Its annotation follows."}, "account": ACCOUNT, "left_out": LEFT_OUT}
 
 # By method, table and column.
 MEANINGS: dict[str, dict[str, dict[str, str]]] = {
