@@ -9,24 +9,11 @@ import pandas as pd
 
 from genesift.core.errors import InputError, examples
 from genesift.genes.names import is_human_gene
-from genesift.io.tables.cells import is_heading, key
+from genesift.io.tables.headings import GENE_HEADINGS, is_heading, key
 from genesift.io.tables.read import read_table
 
 # In lower case and without punctuation, the likeliest first.
-GENE = (
-    "gene",
-    "genes",
-    "genesymbol",
-    "hugosymbol",
-    "symbol",
-    "genename",
-    "names",
-    "geneid",
-    "entrez",
-    "entrezid",
-    "id",
-    "name",
-)
+GENE = tuple(map(key, ("gene", *GENE_HEADINGS, "names", "id", "name")))
 GROUP = ("method", "cohort", "geneset", "ranking")
 RANK = ("rank", "ranking")
 PVALUE = ("pvalue", "pval", "pvals", "p", "pglobalcv")

@@ -14,17 +14,20 @@ from genesift.core.errors import GenesiftWarning, InputError, examples
 from genesift.genes.go import go_sets, names_go_sets
 from genesift.genes.names import is_human_gene
 
-from .tables.cells import clean, find, is_heading, is_number, split
-from .tables.delimited import TextTable
-from .tables.labels import gene_share, is_numbering, usable_genes
-from .tables.layout import is_blank
-from .tables.read import FrameTable, Table, as_text, distinct_names, is_frame, whole
-from .tables.text import as_path, extension, is_path, plain_name, read_lines
+from .tables.axis_names import gene_share, is_numbering, usable_genes
+from .tables.file_table import LIST_SEPARATORS, FileTable
+from .tables.files import as_path, extension, is_path, plain_name, read_lines
+from .tables.frame_table import FrameTable, is_frame
+from .tables.headings import distinct_names, find, find_gene, is_heading
+from .tables.layout import split_lines
+from .tables.numbers import is_number
+from .tables.read import Table, whole
+from .tables.text import as_names, as_text
 
 Sets = list[tuple[str, list[str]]]
 
 _SET_HEADINGS = ("gene_set", "gs_name", "set", "set_name", "pathway", "term", "term_name", "source", "panel", "ont")
-_GENE_HEADINGS = ("gene_symbol", "gene", "symbol", "Hugo_Symbol", "gene_name", "target", "genes", "gene_id", "member")
+_MEMBER_HEADINGS = ("target", "member")
 _UNNAMED = "genes"
 
 
@@ -84,9 +87,16 @@ def _named_once(sets: Sets, account: Account) -> dict[str, list[str]]:
     return dict(zip(distinct_names(name for name, _ in sets), (genes for _, genes in sets), strict=True))
 
 
+def open_sets(path: Path) -> FileTable:
+    return FileTable(path, lambda row: _long_columns(row) is not None, LIST_SEPARATORS)
+
+
 def _sets(source: Any) -> Sets:
+    if isinstance(source, FileTable):
+        return _in_file(source)
     if is_path(source):
-        return _in_file(as_path(source))
+        path = as_path(source)
+        return _gmt(str(path), read_lines(path)) if extension(path) == ".gmt" else _in_file(open_sets(path))
     if is_frame(source):
         return _in_table(FrameTable(source), _UNNAMED)
     if isinstance(source, pd.Series) and not all(map(pd.api.types.is_scalar, source)):
@@ -110,26 +120,21 @@ def _genes(genes: Any) -> list[str]:
     genes = list(genes) if isinstance(genes, Iterable) and not isinstance(genes, str) else [genes]
     if all(type(gene) is str for gene in genes):
         return [name for gene in genes if (name := gene.strip())]
-    return clean(as_text(genes)).drop_nulls().to_list()
+    return as_names(genes).drop_nulls().to_list()
 
 
-def _in_file(path: Path) -> Sets:
-    name = plain_name(path).stem
-    if extension(path) == ".gmt":
-        return _gmt(path, list(read_lines(path)))
-    table = TextTable(path, lambda row: _long_columns(row) is not None, separators=";,")
+def _in_file(table: FileTable) -> Sets:
     # Under another name a GMT shows by having genes where a list of them has further columns.
-    first = pl.Series(table.header[:1])
-    rest = pl.Series([_unweighted(cell) for cell in table.header[2:] if cell], dtype=pl.String)
-    has_header = find(table.header, *_GENE_HEADINGS) is not None
+    first, rest = as_names(table.header[:1]), as_names([_unweighted(cell) for cell in table.header[2:]])
+    has_header = find_gene(table.header, *_MEMBER_HEADINGS) is not None
     if table.separator == "\t" and not has_header and gene_share(rest) > gene_share(first):
-        return _gmt(path, list(read_lines(path)))
-    return _in_table(table, name)
+        return _gmt(table.name, table.lines())
+    return _in_table(table, plain_name(table.name).stem)
 
 
-def _gmt(path: Path, lines: list[str]) -> Sets:
+def _gmt(path: str, lines: Iterable[str]) -> Sets:
     """A line is a name, a description, and the genes, parted by tabs alone."""
-    rows = split((line for line in lines if not is_blank(line) and not line.startswith("#")), "\t")
+    rows = split_lines(list(lines), "\t")
     if rows and max(map(len, rows)) < 3:
         raise InputError(
             f"{path} is not a GMT file, whose lines hold a name, a description and genes, parted by tabs. Its first "
@@ -154,16 +159,15 @@ def _unweighted(cell: str) -> str:
 
 
 def _long_columns(header: Any) -> tuple[int, int] | None:
-    name, gene = find(header, *_SET_HEADINGS), find(header, *_GENE_HEADINGS)
+    name, gene = find(header, *_SET_HEADINGS), find_gene(header, *_MEMBER_HEADINGS)
     return None if name is None or gene is None else (name, gene)
 
 
 def _in_table(table: Table, name: str) -> Sets:
     """A row for each set and gene, or a list of genes with or without further columns."""
-    positions, gene = _long_columns(table.header), find(table.header, *_GENE_HEADINGS)
-    if isinstance(table, TextTable) and gene is None and table.header[0] and not any(map(is_heading, table.header)):
+    positions, gene = _long_columns(table.header), find_gene(table.header, *_MEMBER_HEADINGS)
+    if gene is None and table.header[0] and not any(map(is_heading, table.header)):
         table.treat_header_as_row()
-    table.least_width = 1
     columns = whole(table)
     shares = {at: gene_share(column) for at, column in enumerate(columns) if column.count()}
     if not shares:

@@ -13,9 +13,11 @@ from anndata import AnnData
 
 from genesift.core.errors import InputError, examples
 
-from .tables.text import unreadable
+from .tables.files import reading
 
+# Below this, loading is quicker than Dask, and fits any laptop.
 LAZY_BYTES = 1 << 30
+# Several workers each hold a few chunks, and each chunk costs Dask about a millisecond.
 _CHUNK_BYTES = 32 << 20
 
 
@@ -79,11 +81,6 @@ def _lazily(stored: Any) -> Any:
 
 @contextmanager
 def _reading(path: Path) -> Iterator[None]:
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")  # Of old formats and repeated names, which the readers deal with.
-            yield
-    except InputError:
-        raise
-    except Exception as error:  # h5py and anndata raise many kinds for a damaged file.
-        raise unreadable(path, error) from error
+    with reading(path), warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Of old formats and repeated names, which the readers deal with.
+        yield

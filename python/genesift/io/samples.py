@@ -12,18 +12,20 @@ from genesift.core.account import Account
 from genesift.core.barcodes import most_specific
 from genesift.core.errors import GenesiftWarning, InputError, examples
 
-from .tables.cells import clean, find, is_heading
-from .tables.delimited import TextTable
-from .tables.read import as_series, as_text, distinct_names, is_frame, open_table, read_names, read_table, typed, whole
-from .tables.text import as_path, extension, is_path, plain_name, read_lines
+from .tables.file_table import FileTable
+from .tables.files import as_path, extension, is_path, plain_name, read_lines
+from .tables.frame_table import as_frame, is_frame
+from .tables.headings import SAMPLE_HEADINGS, distinct_names, find, is_heading
+from .tables.numbers import typed
+from .tables.read import filled_columns, open_table, read_names, read_table
+from .tables.text import as_index, as_names, as_series, as_text
 
-SAMPLE_HEADINGS = ("Tumor_Sample_Barcode", "Sample_ID", "Sample_Identifier", "Sample", "Sample_Name", "Barcode")
 _NO_SAMPLE = "not a sample of the data"
 
 
-def read_properties(path: Path) -> dict[str, list[str]]:
+def read_properties(source: Path | FileTable) -> dict[str, list[str]]:
     """cBioPortal's "name: value" lines, each value split at tabs."""
-    pairs = (line.partition(":") for line in read_lines(path))
+    pairs = (line.partition(":") for line in (source.lines() if isinstance(source, FileTable) else read_lines(source)))
     return {name.strip(): [part.strip() for part in value.strip().split("\t")] for name, _, value in pairs}
 
 
@@ -72,7 +74,7 @@ def read_by_sample(source: Any, samples: Sequence[str], what: str, account: Acco
         account.leave_out(what, "rows", _NO_SAMPLE, (~used).sum(), sorted(names[~used]))
         account.leave_out(what, "rows", "repeated", (used & names.duplicated()).sum())
     table = table.astype({name: "boolean" for name in table if table[name].dtype == bool and -1 in matches[key]})
-    return table.reindex(matches[key]).set_axis(pd.Index(samples, dtype=object))
+    return table.reindex(matches[key]).set_axis(as_index(samples))
 
 
 def read_conditions(source: Any, samples: Sequence[str]) -> pd.Series:
@@ -89,7 +91,7 @@ def read_conditions(source: Any, samples: Sequence[str]) -> pd.Series:
                 f"There are {len(values):,} conditions for {len(samples):,} samples. Give one for each sample, in "
                 "order, or a table of samples and their conditions."
             )
-        return _without_blanks(values.set_axis(pd.Index(samples, dtype=object)).rename("condition"))
+        return _without_blanks(values.set_axis(as_index(samples)).rename("condition"))
     account = Account()
     table = read_by_sample(source, samples, "conditions", account)
     position = 0 if table.shape[1] == 1 else find(list(table), "condition", "group", "class", "phenotype", "time")
@@ -118,27 +120,21 @@ def _without_blanks(labels: pd.Series) -> pd.Series:
 
 def _columns(source: Any, samples: Sequence[str]) -> tuple[list[str], list[Any], list[list[str]]]:
     """A table's headings, its columns, and its columns as text."""
-    if isinstance(source, Mapping | pd.Series):
-        source = pd.Series(source).rename("value").rename_axis("sample").to_frame()
+    source = as_frame(source, "sample", "value")
     if is_frame(source):
         frame = read_table(source)
         if not frame.index.equals(pd.RangeIndex(len(frame))) or frame.index.name:
             frame = frame.reset_index(allow_duplicates=True)
         columns = [frame.iloc[:, at].array for at in range(frame.shape[1])]
-        return list(map(str, frame)), columns, [clean(as_text(column)).fill_null("").to_list() for column in columns]
+        return list(map(str, frame)), columns, [as_names(column).fill_null("").to_list() for column in columns]
     known = set(samples)
     table = open_table(
         source, lambda row: len(row) > 1 and find(row, *SAMPLE_HEADINGS) is not None and row[0][:1] != "#"
     )
-    if isinstance(table, TextTable) and known.intersection(table.header[:2]) and not is_heading(table.header[0]):
+    if known.intersection(table.header[:2]) and not is_heading(table.header[0]):
         table.treat_header_as_row()
-    table.least_width = 1
-    filled = [(name, cells) for name, cells in zip(table.header, whole(table), strict=True) if name or cells.count()]
-    return (
-        [name for name, _ in filled],
-        [typed(cells) for _, cells in filled],
-        [cells.fill_null("").to_list() for _, cells in filled],
-    )
+    filled = filled_columns(table)
+    return list(filled), list(map(typed, filled.values())), [cells.fill_null("").to_list() for cells in filled.values()]
 
 
 def _read_cls(path: Path) -> Any:

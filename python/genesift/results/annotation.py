@@ -4,8 +4,7 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from genesift.io.tables.cells import clean
-from genesift.io.tables.read import as_text
+from genesift.io.tables.text import as_text, clean
 
 from . import CocaResult, McgfinderResult, Result
 from .stored import storable, to_uns

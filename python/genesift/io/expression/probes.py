@@ -1,7 +1,6 @@
 """From the rows of an expression table to genes: the column of names, probe maps, and one row for each gene."""
 
 import logging
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -13,13 +12,12 @@ from genesift.core.account import Account
 from genesift.core.errors import InputError, examples
 from genesift.io.h5ad import sliceable
 from genesift.io.options import ExpressionOptions
-from genesift.io.tables.cells import clean, find, is_heading
-from genesift.io.tables.delimited import TextTable
-from genesift.io.tables.labels import PROBE, gene_share, usable_genes
+from genesift.io.tables.axis_names import CLEAR_LEAD, PROBE, gene_share, usable_genes
+from genesift.io.tables.frame_table import as_frame
+from genesift.io.tables.headings import GENE_HEADINGS, find, is_heading
 from genesift.io.tables.read import clean_columns, open_table
+from genesift.io.tables.text import clean
 
-_SYMBOL_HEADINGS = ("Gene Symbol", "Symbol", "Hugo_Symbol", "hgnc_symbol", "gene_symbols", "gene_assignment")
-_GENE_HEADINGS = (*_SYMBOL_HEADINGS, "gene_name", "feature_name", "ILMN_Gene", "Gene", "ORF", "Entrez_Gene_ID")
 _PROBE_HEADINGS = ("ID", "Probe Set ID", "Probe_ID", "Probe", "ID_REF")
 
 logger = logging.getLogger("genesift")
@@ -33,10 +31,10 @@ def gene_names(side: pl.DataFrame, options: ExpressionOptions) -> pl.Series:
     if options["gene_column"] is not None:
         return _single(side.to_series(_position(side.columns, options["gene_column"], "The expression data")))
     if side.width > 1 and (own_share := gene_share(own)) < 0.5:
-        position = find(side.columns[1:], *_GENE_HEADINGS)
+        position = find(side.columns[1:], *GENE_HEADINGS)
         if position is None or not _are_probes(own):
             shares = [gene_share(_single(column)) for column in side.get_columns()[1:]]
-            position = int(np.argmax(shares)) if max(shares) > max(own_share + 0.25, 0.5) else None
+            position = int(np.argmax(shares)) if max(shares) > max(own_share + CLEAR_LEAD, 0.5) else None
         if position is not None:
             logger.info(
                 "Taking gene names from the column %s; `gene_column` names another.", side.columns[position + 1]
@@ -98,23 +96,20 @@ def _position(header: list[str], name: str, owner: str) -> int:
 
 
 def _mapped(probes: pl.Series, source: Any, gene_column: str | None) -> pl.Series:
-    if isinstance(source, Mapping | pd.Series):
-        source = pd.Series(source).rename("gene").rename_axis("probe").reset_index()
-    wanted = [gene_column] if gene_column else _GENE_HEADINGS
-    table = open_table(source, lambda row: len(row) > 1 and find(row, *wanted) is not None)
+    wanted = [gene_column] if gene_column else GENE_HEADINGS
+    table = open_table(as_frame(source, "probe", "gene"), lambda row: len(row) > 1 and find(row, *wanted) is not None)
     header = table.header
-    gene = _position(header, gene_column, table.name) if gene_column else find(header, *_GENE_HEADINGS)
+    gene = _position(header, gene_column, table.name) if gene_column else find(header, *GENE_HEADINGS)
     if gene is None:
         if len(header) < 2 or any(header[2:]):
             raise InputError(
                 f"{table.name} has no column of gene symbols. Set `gene_column` to one of: {examples(header, 20)}."
             )
         gene = 1
-        if isinstance(table, TextTable) and not is_heading(header[0]):
+        if not is_heading(header[0]):
             table.treat_header_as_row()
-    table.least_width = 1
     keys = {str(at): at for at in (find(header, *_PROBE_HEADINGS), 0, 1) if at is not None and at != gene}
-    found = pl.concat(clean_columns(table, {"gene": gene, **keys}))
+    found = pl.concat(clean_columns(table, {"gene": gene, **keys}, min_cells=1))
     probe = max(keys, key=lambda name: found[name].is_in(probes.implode()).sum())
     pairs = found.select("gene", probe=probe).drop_nulls().unique().sort("gene")
     pairs = pairs.group_by("probe").agg(pl.col("gene").str.join(" /// "))

@@ -13,11 +13,13 @@ from genesift.core.errors import InputError, examples
 from genesift.io.h5ad import check_layer, layer_of, read_layer, sliceable
 from genesift.io.options import ExpressionOptions
 from genesift.io.samples import annotation
-from genesift.io.tables.cells import clean
-from genesift.io.tables.grids import Grid, frame_grid, real_samples
-from genesift.io.tables.labels import ANNDATA, IN_MEMORY, check_genes
-from genesift.io.tables.read import as_text, distinct_names, is_frame, typed
-from genesift.io.tables.text import as_path, extension, is_path
+from genesift.io.tables.axis_names import check_genes, real_samples
+from genesift.io.tables.files import as_path, extension, is_path
+from genesift.io.tables.frame_table import ANNDATA, IN_MEMORY, is_frame
+from genesift.io.tables.headings import distinct_names
+from genesift.io.tables.matrix import Matrix, frame_matrix
+from genesift.io.tables.numbers import typed
+from genesift.io.tables.text import as_index, as_names
 
 from .files import read_expression_file
 from .probes import gene_names, one_row_each
@@ -42,16 +44,16 @@ def read_expression(source: Any, options: ExpressionOptions) -> AnnData:
         )
     check_layer(options["layer"], True, (), False)
     if is_frame(source):
-        return _from_grid(frame_grid(source, options["decimal"], as_sparse=False), {}, options, account)
-    return _from_grid(*read_expression_file(as_path(source), options["decimal"], account), options, account)
+        return _from_matrix(frame_matrix(source, options["decimal"], as_sparse=False), {}, options, account)
+    return _from_matrix(*read_expression_file(as_path(source), options["decimal"], account), options, account)
 
 
-def _from_grid(grid: Grid, of_columns: dict[str, Any], options: ExpressionOptions, account: Account) -> AnnData:
-    if grid.has_genes_in_columns(options["genes_in"]):
-        obs = annotation({column.name: typed(column) for column in grid.side.get_columns()[1:]}, len(grid.rows))
-        return _checked(grid.name, grid.values, grid.rows, obs, grid.columns.to_frame("gene"), options, account)
-    obs = annotation(of_columns, len(grid.columns))
-    return _checked(grid.name, grid.values.T, grid.columns, obs, grid.side, options, account)
+def _from_matrix(matrix: Matrix, of_columns: dict[str, Any], options: ExpressionOptions, account: Account) -> AnnData:
+    if matrix.has_genes_in_columns(options["genes_in"]):
+        obs = annotation({column.name: typed(column) for column in matrix.side.get_columns()[1:]}, len(matrix.rows))
+        return _checked(matrix.name, matrix.values, matrix.rows, obs, matrix.columns.to_frame("gene"), options, account)
+    obs = annotation(of_columns, len(matrix.columns))
+    return _checked(matrix.name, matrix.values.T, matrix.columns, obs, matrix.side, options, account)
 
 
 def _from_annotated(
@@ -63,9 +65,9 @@ def _from_annotated(
         values, obs, var = values.T, var, obs
     text = [column for column in var if var[column].dtype.kind not in "fb" or column == options["gene_column"]]
     headings = distinct_names([str(var.index.name or "var_names"), *map(str, text)])
-    cells = [clean(as_text(column)) for column in (var.index, *(var[column] for column in text))]
+    cells = [as_names(column) for column in (var.index, *(var[column] for column in text))]
     side = pl.DataFrame(dict(zip(headings, cells, strict=True)))
-    return _checked(name, values, clean(as_text(obs.index)), obs, side, options, account)
+    return _checked(name, values, as_names(obs.index), obs, side, options, account)
 
 
 def _checked(
@@ -98,8 +100,8 @@ def _checked(
     if len(rows) < len(genes):
         values, genes = sliceable(values)[:, rows], genes[rows]
     _check_finite(name, values, samples, genes)
-    var = pd.DataFrame({"row": rows}, index=pd.Index(genes.to_list(), dtype=object))
-    obs = obs.set_axis(pd.Index(samples.to_list(), dtype=object))
+    var = pd.DataFrame({"row": rows}, index=as_index(genes))
+    obs = obs.set_axis(as_index(samples))
     return AnnData(values, obs, var, uns={"account": account.table()})
 
 

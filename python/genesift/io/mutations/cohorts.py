@@ -13,7 +13,8 @@ from genesift.core.errors import InputError, examples
 from genesift.genes.names import match
 from genesift.io.options import MutationOptions
 from genesift.io.samples import read_by_sample, read_samples, warn_of_samples
-from genesift.io.tables.cells import find
+from genesift.io.tables.headings import find
+from genesift.io.tables.text import as_index
 
 from .panels import panel_table, read_panels, read_sample_panels
 
@@ -39,7 +40,7 @@ def settled(adata: AnnData, options: MutationOptions, account: Account) -> AnnDa
 
 def _listed(adata: AnnData, source: Any) -> list[str]:
     listed = sorted(set(read_samples(source)))
-    unlisted = adata.obs_names.difference(pd.Index(listed, dtype=object))
+    unlisted = adata.obs_names.difference(as_index(listed))
     if len(unlisted) == adata.n_obs:
         raise InputError(
             f"`samples` lists none of the samples that have mutations. It has {examples(listed) or 'no names'}; the "
@@ -51,7 +52,7 @@ def _listed(adata: AnnData, source: Any) -> list[str]:
 
 def _with_samples(adata: AnnData, samples: list[str], account: Account) -> AnnData:
     """Exactly these samples. Those that are new have no mutation."""
-    names = pd.Index(samples, dtype=object)
+    names = as_index(samples)
     rows, gone = adata.obs_names.get_indexer(names), adata.obs_names.difference(names)
     kept = np.flatnonzero(rows >= 0)
     account.read("mutations", "samples", len(names) - len(kept))

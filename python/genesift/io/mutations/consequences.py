@@ -5,7 +5,7 @@ import re
 import numpy as np
 import polars as pl
 
-from genesift.io.tables.cells import key
+from genesift.io.tables.headings import key
 
 # Each MAF class with its names in the Sequence Ontology (VEP, SnpEff, ICGC) and ANNOVAR, the most severe first.
 _CODING = {

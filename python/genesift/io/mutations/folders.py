@@ -11,7 +11,7 @@ from genesift.core.errors import InputError
 from genesift.core.options import with_fallbacks
 from genesift.io.options import MutationOptions
 from genesift.io.samples import read_properties
-from genesift.io.tables.text import plain_name
+from genesift.io.tables.files import plain_name
 
 # The first kind that a folder has is read. Beside a study's own MAF lie its uncalled and its outdated mutations.
 _STUDY_MAF = r"data_mutations(_extended)?\.(txt|maf)"

@@ -1,6 +1,5 @@
 """The user's own coding lengths or passenger rates, as a background."""
 
-from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -9,14 +8,15 @@ import pandas as pd
 from genesift.core.account import Account
 from genesift.core.errors import InputError, examples
 from genesift.genes.background import CLASSES, Background
-from genesift.io.tables.cells import find, is_number
-from genesift.io.tables.read import read_table
-from genesift.io.tables.text import is_path
+from genesift.io.tables.files import is_path
+from genesift.io.tables.frame_table import as_frame
+from genesift.io.tables.headings import find, find_gene
+from genesift.io.tables.numbers import is_number
+from genesift.io.tables.read import open_table, read_table
 
 # One number for each gene explains less than the built-in table does.
 DISPERSION = 0.25
 MEDIAN_RESIDUES = 430
-_GENE_HEADINGS = ("gene", "symbol", "gene_symbol", "Hugo_Symbol", "gene_name")
 _VALUE_HEADINGS = ("rate", "cds_length", "coding_length", "length")
 
 
@@ -45,15 +45,16 @@ def read_gene_rates(source: Any, account: Account) -> Background:
 
 
 def _columns(source: Any) -> tuple[pd.Series, pd.Series]:
-    if isinstance(source, Mapping | pd.Series):
-        source = pd.Series(source).rename("rate").rename_axis("gene").reset_index()
+    source = as_frame(source, "gene", "rate")
+    if is_path(source):
+        source = open_table(source)
+        if len(source.header) == 2 and is_number(source.header[1]):
+            source.treat_header_as_row()
     table = read_table(source)
-    if is_path(source) and table.shape[1] == 2 and is_number(str(table.columns[1])):
-        table = read_table(source, header=False)
     if table.shape[1] == 1 or (table.index.dtype.kind not in "iu" and table.iloc[:, 0].dtype.kind in "iuf"):
         table = table.reset_index()
     header = [str(name) for name in table.columns]
-    gene = find(header, *_GENE_HEADINGS) or 0
+    gene = find_gene(header) or 0
     value = 1 - gene if len(header) == 2 else find(header, *_VALUE_HEADINGS)
     if value is None:
         raise InputError(

@@ -12,10 +12,10 @@ from scipy import sparse
 
 from genesift.core.account import Account
 from genesift.core.errors import GenesiftWarning, InputError, examples
-from genesift.io.tables.cells import clean
-from genesift.io.tables.coded import Coded
-from genesift.io.tables.labels import usable_genes
+from genesift.io.tables.axis_names import usable_genes
+from genesift.io.tables.text import as_index, clean
 
+from .category_codes import Coded
 from .consequences import CLASSES, OTHER, SILENT, UNKNOWN, classify, protein_changes, with_direction
 from .maf_columns import OPTIONAL, OWN, SPELLINGS
 
@@ -50,7 +50,7 @@ def from_columns(columns: dict[str, Coded], more_samples: Sequence[str], account
 
 def _sample_table(columns: dict[str, Coded], samples: list[str]) -> pd.DataFrame:
     """Move the columns that describe samples to a table of their own."""
-    obs = pd.DataFrame(index=pd.Index(samples, dtype=object))
+    obs = pd.DataFrame(index=as_index(samples))
     for field in [field for field in columns if field == "patient" or field.startswith(OWN)]:
         sample, column, name = columns["sample"], columns.pop(field), field.removeprefix(OWN)
         codes = pl.DataFrame({"sample": sample.codes, "value": column.codes}).unique()
@@ -147,7 +147,7 @@ def _distinct(columns: dict[str, Coded | np.ndarray]) -> pd.DataFrame:
     change is cannot be told from its sample's other mutations in the gene, and stays.
     """
     codes = {name: column.codes if isinstance(column, Coded) else column for name, column in columns.items()}
-    pair = codes["sample"].astype(np.int64) << 32 | codes["gene"]
+    pair = codes["sample"].astype(np.int64) * (int(codes["gene"].max(initial=0)) + 1) + codes["gene"]
     order = np.argsort(pair)
     follows = np.diff(pair[order], prepend=-1) == 0
     # Few genes are hit twice in a sample, and only those rows need the full comparison.

@@ -7,16 +7,17 @@ import polars as pl
 
 from genesift.core.errors import InputError, examples
 from genesift.io.options import MutationOptions
-from genesift.io.tables.cells import clean, find, key
-from genesift.io.tables.coded import Coded
+from genesift.io.tables.headings import GENE_HEADINGS, SAMPLE_HEADINGS, find, key
 from genesift.io.tables.read import Table
+from genesift.io.tables.text import clean
+
+from .category_codes import Coded
 
 # ANNOVAR names its columns after the gene model that it was given.
 _MODELS = ("refGene", "refGeneWithVer", "ncbiRefSeq", "ensGene", "knownGene")
 _NAMES = {
-    "sample": "Tumor_Sample_Barcode Tumour_Sample_Barcode icgc_sample_id Sample_ID Sample_Barcode Sample_Name Sample "
-    "Tumor_ID Patient_ID Patient",
-    "gene": "Hugo_Symbol Gene_Symbol hugoGeneSymbol SYMBOL Gene_Name Gene.* gene_affected Gene Entrez_Gene_Id",
+    "sample": " ".join([*SAMPLE_HEADINGS, "Patient_ID", "Patient"]),
+    "gene": " ".join(["Hugo_Symbol", "Gene.*", *GENE_HEADINGS]),
     "class": "Variant_Classification ExonicFunc.* consequence_type Consequence Effect Mutation_Type Variant_Class",
     "change": "HGVSp_Short Protein_Change AAChange AAChange.* amino_acid_change aa_mutation HGVSp",
     "chromosome": "Chromosome Chr Chrom",
@@ -84,9 +85,9 @@ class MutationRows:
         if by_file:
             positions.pop("sample", None)
         _check_header(table, positions, REQUIRED[by_file:], options)
-        table.least_width = max(positions[field] for field in REQUIRED if field in positions) + 1
+        min_cells = max(positions[field] for field in REQUIRED if field in positions) + 1
         # Protein changes are so many that the parser's threads would queue to enter them as categories.
-        rows = pl.concat(table.columns(positions, self._kinds | {"change": pl.String()}))
+        rows = pl.concat(table.columns(positions, self._kinds | {"change": pl.String()}, min_cells))
         if table.ends_within_line and positions.get("sample") == len(table.header) - 1:
             _check_last_sample(table.name, rows["sample"].cast(pl.String))
         self._tables.append(rows.with_columns(sample=pl.lit(file_sample, self._kinds["sample"])) if by_file else rows)

@@ -12,27 +12,29 @@ from genesift.core.account import Account
 from genesift.core.errors import InputError
 from genesift.io.options import MutationOptions
 from genesift.io.samples import annotation
-from genesift.io.tables.cells import clean
-from genesift.io.tables.grids import Grid, as_csr, real_samples
-from genesift.io.tables.labels import ANNDATA, IN_MEMORY, check_genes, genes_are_second, usable_genes
-from genesift.io.tables.read import as_text, typed
+from genesift.io.tables.axis_names import check_genes, genes_are_second, real_samples, usable_genes
+from genesift.io.tables.frame_table import ANNDATA, IN_MEMORY
+from genesift.io.tables.matrix import Matrix, as_csr
+from genesift.io.tables.numbers import typed
+from genesift.io.tables.text import as_index, as_names
 
+# Over fewer genes a sample can follow the totals by chance. A tally that is rounded to percents still reaches 0.995.
 _FEWEST_TALLIED_GENES = 10
 _LEAST_TALLY_CORRELATION = 0.995
 
 
-def from_grid(grid: Grid, options: MutationOptions, account: Account) -> AnnData:
-    if grid.has_genes_in_columns(options["genes_in"]):
-        obs = annotation({column.name: typed(column) for column in grid.side.get_columns()[1:]}, len(grid.rows))
-        return _checked(grid.name, grid.values, grid.rows, grid.columns, account, obs)
-    return _checked(grid.name, grid.values.T, grid.columns, grid.rows, account)
+def from_matrix(matrix: Matrix, options: MutationOptions, account: Account) -> AnnData:
+    if matrix.has_genes_in_columns(options["genes_in"]):
+        obs = annotation({column.name: typed(column) for column in matrix.side.get_columns()[1:]}, len(matrix.rows))
+        return _checked(matrix.name, matrix.values, matrix.rows, matrix.columns, account, obs)
+    return _checked(matrix.name, matrix.values.T, matrix.columns, matrix.rows, account)
 
 
 def from_anndata(adata: AnnData, options: MutationOptions, account: Account) -> AnnData:
     """A checked copy. Stored mutations go with a removed sample, but not with a gene: the background needs them."""
     if adata.X is None:
         raise InputError("The AnnData has no X. Put the mutations there, as samples × genes.")
-    samples, genes = clean(as_text(adata.obs_names)), clean(as_text(adata.var_names))
+    samples, genes = as_names(adata.obs_names), as_names(adata.var_names)
     if options["genes_in"] == "rows" if options["genes_in"] else genes_are_second(genes, samples):
         return _checked(ANNDATA, as_csr(adata.X).T, genes, samples, account, adata.var)
     silent = as_csr(adata.layers["silent"]) if "silent" in adata.layers else None
@@ -93,8 +95,8 @@ def _checked(
     obs = pd.DataFrame(index=rows) if obs is None else obs.iloc[rows]
     return AnnData(
         arranged(values),
-        obs.set_axis(pd.Index(samples.to_list(), dtype=object)),
-        pd.DataFrame(index=pd.Index(distinct.to_list(), dtype=object)),
+        obs.set_axis(as_index(samples)),
+        pd.DataFrame(index=as_index(distinct)),
         layers={} if silent is None else {"silent": arranged(silent)},
     )
 

@@ -2,18 +2,20 @@
 
 import os
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from genesift.core.account import Account
 from genesift.core.errors import InputError, examples
-from genesift.io.gene_sets import read_gene_sets
-from genesift.io.samples import SAMPLE_HEADINGS, read_properties
-from genesift.io.tables.cells import clean, find
-from genesift.io.tables.read import as_text, open_table, whole
-from genesift.io.tables.text import as_path, is_path, read_lines
+from genesift.io.gene_sets import open_sets, read_gene_sets
+from genesift.io.samples import read_properties
+from genesift.io.tables.file_table import FileTable
+from genesift.io.tables.files import as_path, is_path
+from genesift.io.tables.frame_table import as_frame
+from genesift.io.tables.headings import SAMPLE_HEADINGS, find
+from genesift.io.tables.read import open_table, whole
+from genesift.io.tables.text import as_names
 
 _NO_PANEL = {"", "NA", "N/A"}
 _WHOLE_EXOME = {"WXS", "WES", "WGS", "WXS/WGS"}
@@ -26,10 +28,11 @@ def read_panels(source: Any) -> dict[str, list[str]]:
     if is_path(source):
         path = as_path(source)
         if path.is_dir():
-            files = [file for file in sorted(path.rglob("*gene_panel*")) if file.is_file() and _is_panel_file(file)]
-            return read_panels(files)
-        if _is_panel_file(path):
-            properties = read_properties(path)
+            files = [file for file in sorted(path.rglob("*gene_panel*")) if file.is_file() and file.stat().st_size]
+            return read_panels([file for file in files if _is_panel_file(open_sets(file))])
+        source = open_sets(path)
+        if _is_panel_file(source):
+            properties = read_properties(source)
             return {properties["stable_id"][0]: [gene for genes in properties["gene_list"] for gene in genes.split()]}
     return read_gene_sets(source, Account())
 
@@ -41,10 +44,8 @@ def read_sample_panels(source: Any) -> dict[str, str]:
     """
     if isinstance(source, list):
         return {sample: panel for each in source for sample, panel in read_sample_panels(each).items()}
-    if isinstance(source, Mapping | pd.Series):
-        source = pd.Series(source).rename("panel").rename_axis("sample").reset_index()
-    table = open_table(source)
-    columns = whole(table)
+    table = open_table(as_frame(source, "sample", "panel"))
+    columns = whole(table, min_cells=0)
     position = find(table.header, "mutations", "panel", "gene_panel", "SEQ_ASSAY_ID") if len(columns) > 2 else 1
     if position is None or len(columns) < 2:
         raise InputError(
@@ -67,9 +68,9 @@ def panel_table(panels: Mapping[str, list[str]], used: set[str]) -> pd.DataFrame
             f"Samples were sequenced with gene panels whose genes are not given: {examples(undefined)}. Without them, "
             "unsequenced genes would pass for unmutated. Set `panels` to the folder of the data_gene_panel files."
         )
-    rows = [(name, gene) for name in sorted(used) for gene in clean(as_text(panels[name])).unique().sort()]
+    rows = [(name, gene) for name in sorted(used) for gene in as_names(panels[name]).unique().sort()]
     return pd.DataFrame(rows, columns=["panel", "gene"], dtype=object)
 
 
-def _is_panel_file(path: Path) -> bool:
-    return {"stable_id", "gene_list"} <= {line.partition(":")[0].strip() for line in read_lines(path)}
+def _is_panel_file(table: FileTable) -> bool:
+    return {"stable_id", "gene_list"} <= {row[0].partition(":")[0].strip() for row in table.top}

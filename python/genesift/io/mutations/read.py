@@ -15,11 +15,11 @@ from genesift.core.options import with_fallbacks
 from genesift.core.progress import track
 from genesift.io.h5ad import read_h5ad
 from genesift.io.options import MutationOptions
-from genesift.io.tables.cells import key
-from genesift.io.tables.delimited import TextTable
-from genesift.io.tables.grids import frame_grid, read_grid
-from genesift.io.tables.read import FrameTable, is_frame
-from genesift.io.tables.text import as_path, extension, is_path
+from genesift.io.tables.file_table import FileTable
+from genesift.io.tables.files import as_path, extension, is_path
+from genesift.io.tables.frame_table import FrameTable, is_frame
+from genesift.io.tables.headings import key
+from genesift.io.tables.matrix import frame_matrix, read_matrix
 
 from . import maf
 from . import matrix as mutation_matrix
@@ -70,7 +70,7 @@ def _from_frame(frame: Any, options: MutationOptions, sample_columns: Sequence[s
         frame = pd.DataFrame(frame, copy=False)  # pandas would copy the attrs with every column.
     table = FrameTable(frame)
     if not is_maf_header(table.header):
-        return mutation_matrix.from_grid(frame_grid(frame, options["decimal"], as_sparse=True), options, account)
+        return mutation_matrix.from_matrix(frame_matrix(frame, options["decimal"], as_sparse=True), options, account)
     rows = MutationRows(options, sample_columns)
     rows.add(table)
     table.count(account, "mutations")
@@ -83,16 +83,16 @@ def _from_files(
     names, rows, declared = sample_names(files), MutationRows(options, sample_columns), []
     named = zip(files, names, strict=True)
     for file, name in track(named, "Reading files", len(files)) if len(files) > 1 else named:
-        table = TextTable(file, is_maf_header)
-        if table.preamble and table.preamble[0].startswith("##fileformat=VCF") and not is_maf_header(table.header):
+        table = FileTable(file, is_maf_header)
+        if table.preamble and table.preamble[0][0].startswith("##fileformat=VCF") and not is_maf_header(table.header):
             raise InputError(f"{file} is a VCF. Annotate it first, with vcf2maf, Funcotator, VEP or ANNOVAR.")
         if len(files) == 1 and not is_maf_header(table.header):
-            grid, _ = read_grid(table, options["decimal"], as_sparse=True)
+            matrix = read_matrix(table, options["decimal"], as_sparse=True)
             table.count(account, "mutations")
-            return mutation_matrix.from_grid(grid, options, account)
+            return mutation_matrix.from_matrix(matrix, options, account)
         rows.add(table, name)
         table.count(account, "mutations")
-        for line in table.preamble:
+        for line in map(" ".join, table.preamble):
             declared += line.split()[1:] if line.startswith("#sequenced_samples:") else []
     return _from_rows(rows, names, declared, options, account)
 

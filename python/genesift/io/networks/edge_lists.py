@@ -9,16 +9,17 @@ import polars as pl
 
 from genesift.core.account import Account
 from genesift.core.errors import InputError, examples
-from genesift.io.tables.cells import find, is_heading, is_number, split
-from genesift.io.tables.delimited import TextTable
-from genesift.io.tables.labels import gene_share
-from genesift.io.tables.layout import is_blank
-from genesift.io.tables.numbers import Numbers
+from genesift.io.tables.axis_names import gene_share
+from genesift.io.tables.files import read_lines
+from genesift.io.tables.frame_table import FrameTable
+from genesift.io.tables.headings import find, is_heading
+from genesift.io.tables.layout import split_lines
+from genesift.io.tables.numbers import Numbers, is_number
 from genesift.io.tables.read import Table, clean_columns
-from genesift.io.tables.text import read_lines
 
 # A node without edges is a row whose second node is null.
 SCHEMA = {"first": pl.String, "second": pl.String, "weight": pl.Float64}
+# What STRING calls high confidence.
 STRING_CUT_OFF = 700
 
 _BIOGRID = {
@@ -72,8 +73,8 @@ def above(edges: pl.DataFrame, min_score: float | None, account: Account) -> pl.
 
 def read_sif(path: Path, account: Account) -> pl.DataFrame:
     """A line is a node, a relation and any number of targets. If the file has a tab, only tabs part them."""
-    lines = [line for line in read_lines(path) if not is_blank(line) and not line.startswith("#")]
-    rows = split(lines, "\t" if any("\t" in line for line in lines) else " ")
+    lines = [line for line in read_lines(path) if not line.startswith("#")]
+    rows = split_lines(lines, "\t" if any("\t" in line for line in lines) else " ")
     edges: list[tuple[str, str | None, float]] = []
     for node, *rest in ([cell for cell in row if cell] or [""] for row in rows):
         if len(rest) == 1:
@@ -120,11 +121,10 @@ def _string(table: Table, cut_off: float, account: Account) -> Iterator[pl.DataF
         yield above(edges, cut_off, account).with_columns(weight.sign())
 
 
-def _weighted(table: Table, pair: tuple[int, int], weight: int | None) -> Iterator[pl.DataFrame]:
+def _weighted(table: Table, pair: tuple[int, int], weight: int | None, min_cells: int = 0) -> Iterator[pl.DataFrame]:
     numbers = Numbers(table.name)
-    for edges in clean_columns(
-        table, {"first": pair[0], "second": pair[1], "weight": pair[0] if weight is None else weight}
-    ):
+    positions = {"first": pair[0], "second": pair[1], "weight": pair[0] if weight is None else weight}
+    for edges in clean_columns(table, positions, min_cells):
         if weight is None:
             yield edges.with_columns(weight=1.0)
         else:
@@ -139,7 +139,7 @@ def _plain(table: Table, min_score: float | None, account: Account) -> pl.DataFr
     filled = [at for at in range(len(header)) if any(row[at] for row in rows or [header])]
     numeric = [at for at in filled if 2 * sum(is_number(row[at]) or not row[at] for row in rows) > len(rows)]
     text = [at for at in filled if at not in numeric]
-    has_header = not isinstance(table, TextTable) or _is_header(header, rows, numeric)
+    has_header = isinstance(table, FrameTable) or _is_header(header, rows, numeric)
     if has_header and not header[0] and len(filled) > 2:  # Row names, from R or pandas.
         filled, numeric, text = ([at for at in each if at] for each in (filled, numeric, text))
     if len(text) > 2 and all(_RELATION.fullmatch(row[text[1]]) for row in rows if row[text[1]]):
@@ -154,10 +154,9 @@ def _plain(table: Table, min_score: float | None, account: Account) -> pl.DataFr
             logging.getLogger("genesift").info("No column of the network is named weight; every edge has weight 1.")
     if weight is None and min_score is not None:
         raise InputError(f"`min_score` is set, but {table.name} has no column named weight or score.")
-    if isinstance(table, TextTable) and not has_header:
+    if not has_header:
         table.treat_header_as_row()
-    table.least_width = 1
-    edges = pl.concat(_weighted(table, (first, second), weight))
+    edges = pl.concat(_weighted(table, (first, second), weight, min_cells=1))
     if mixed := edges.filter(pl.col("second").is_null(), pl.col("first").str.contains(r"[\s,;]"))["first"].to_list():
         raise InputError(f"{table.name} has a line that is not parted as the others are: {mixed[0][:60]}. Correct it.")
     return above(edges, min_score, account)

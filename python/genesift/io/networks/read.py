@@ -14,12 +14,15 @@ from genesift.core.account import Account
 from genesift.core.errors import InputError, examples
 from genesift.genes.network import Network, builtin_network
 from genesift.io.options import NetworkOptions
-from genesift.io.tables.cells import clean, find, is_heading, is_number
-from genesift.io.tables.delimited import TextTable
-from genesift.io.tables.grids import as_csr, frame_grid, read_grid
-from genesift.io.tables.labels import is_numbering, usable_genes
-from genesift.io.tables.read import Table, as_text, is_frame, open_table, whole
-from genesift.io.tables.text import as_path, extension, is_path
+from genesift.io.tables.axis_names import is_numbering, usable_genes
+from genesift.io.tables.file_table import FileTable
+from genesift.io.tables.files import as_path, extension, is_path
+from genesift.io.tables.frame_table import is_frame
+from genesift.io.tables.headings import find, find_gene, is_heading
+from genesift.io.tables.matrix import as_csr, frame_matrix, read_matrix
+from genesift.io.tables.numbers import is_number
+from genesift.io.tables.read import Table, open_table, whole
+from genesift.io.tables.text import as_names, as_text
 
 from .edge_lists import SCHEMA, above, is_database_header, is_string, read_edges, read_sif, without
 
@@ -71,8 +74,10 @@ def _edges(source: Any, options: NetworkOptions, account: Account) -> tuple[pl.D
     table = open_table(source, is_database_header)
     if not _is_adjacency(table):
         return read_edges(table, options["min_score"], account), not is_string(table)
-    grid = read_grid(table, None, True, n_side=1)[0] if isinstance(table, TextTable) else frame_grid(source, None, True)
-    return _matrix_edges(grid.values, grid.rows, grid.columns, options, account), True
+    matrix = (
+        read_matrix(table, None, True, n_side=1) if isinstance(table, FileTable) else frame_matrix(source, None, True)
+    )
+    return _matrix_edges(matrix.values, matrix.rows, matrix.columns, options, account), True
 
 
 def _is_adjacency(table: Table) -> bool:
@@ -119,18 +124,13 @@ def _string_info(source: Any, nodes: pl.Series) -> Any:
 def _read_index(source: Any) -> pl.DataFrame:
     """The columns node and gene. A plain list of genes has no nodes."""
     if isinstance(source, Mapping):
-        return pl.DataFrame({"node": as_text(source.keys()), "gene": clean(as_text(source.values()))})
+        return pl.DataFrame({"node": as_text(source.keys()), "gene": as_names(source.values())})
     if not is_path(source) and not is_frame(source):
-        return pl.DataFrame({"gene": clean(as_text(source))})
+        return pl.DataFrame({"gene": as_names(source)})
     table = open_table(source, lambda row: find(row, "preferred_name") is not None)
-    gene = find(table.header, "preferred_name", "gene", "symbol", "gene_symbol", "name")
-    if (
-        isinstance(table, TextTable)
-        and gene is None
-        and (is_number(table.header[0]) or not is_heading(table.header[0]))
-    ):
+    gene = find_gene(table.header, "name")
+    if gene is None and (is_number(table.header[0]) or not is_heading(table.header[0])):
         table.treat_header_as_row()
-    table.least_width = 1
     columns = whole(table)
     if len(columns) == 1:
         return pl.DataFrame({"gene": columns[0]})

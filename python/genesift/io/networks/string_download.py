@@ -12,7 +12,8 @@ from genesift.core.errors import InputError
 
 VERSION = "12.0"
 HOST = "https://stringdb-downloads.org/download"
-HUMAN = 9606
+HUMAN = 9606  # NCBI's taxon.
+# Of silence, not of the whole download.
 TIMEOUT_SECONDS = 30
 # Each file, and how its header starts.
 _FILES = {"links": b"protein1", "info": b"#string_protein_id"}

@@ -1,117 +1,155 @@
-"""Where a table starts in a text file, what parts its cells, and what its columns are called."""
+"""What parts the cells of a text file, where its table starts, and what the columns are called."""
 
+import contextlib
+import csv
+import itertools
 import re
 import statistics
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
 
-from .cells import find, is_number, key, mask, split
+from .headings import find, key
+from .numbers import is_number
+from .text import clean_rows
+
+Row = list[str]
+IsHeader = Callable[[Sequence[str]], bool]
 
 # GEO starts its remarks with ! and ^.
 COMMENT_MARKS = ("#", "!", "^")
-SAMPLED_LINES = 60
-_GCT_VERSION = re.compile(r'"?#1\.[23]"?[\s,;"]*')
+BLANKS = '\t,;" \xa0'
+# More rows than any title takes, so that most are the table's own.
+SAMPLED_ROWS = 60
+# A header may leave a few columns unnamed. A title or a row of groups fills fewer of them.
+_LEAST_NAMED_SHARE = 0.8
 # write.table's default, also for a list, whose names may otherwise hold spaces.
 _NUMBERED_BY_R = re.compile(r'"\d+" ("[^"]*"|\w+)\s*')
 
-IsHeader = Callable[[Sequence[str]], bool]
+
+def is_comment(text: str) -> bool:
+    return text.lstrip(' "').startswith(COMMENT_MARKS)
 
 
-@dataclass(frozen=True)
-class Layout:
-    """`line` is the header's position among the file's lines. `header` has a name, perhaps "", for every column."""
-
-    separator: str
-    line: int
-    header: list[str]
+def is_blank(row: Sequence[str]) -> bool:
+    return not any(cell.strip(BLANKS) for cell in row)
 
 
-def is_comment(line: str) -> bool:
-    return line.lstrip(' "').startswith(COMMENT_MARKS)
+def is_gct(rows: Sequence[Row]) -> bool:
+    return bool(rows) and rows[0][0].strip(BLANKS) in ("#1.2", "#1.3")
 
 
-def is_blank(line: str) -> bool:
-    return not line.strip('\t,;" \xa0')
+def extent(row: Sequence[str]) -> int:
+    """The number of cells up to the last that is filled."""
+    return next((at + 1 for at in reversed(range(len(row))) if row[at]), 0)
 
 
-def is_gct(first_line: str) -> bool:
-    return _GCT_VERSION.fullmatch(first_line) is not None
+def row_at(lines: Sequence[str], start: int, separator: str) -> tuple[Row, int]:
+    """The cells of the row that starts in a line, and where it ends. Quotes that do not pair up are characters."""
+    if '"' in lines[start]:
+        rest = (lines[at].rstrip(" ") + "\n" for at in range(start, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+        with contextlib.suppress(csv.Error):
+            cells, end = next(reader), start + reader.line_num
+            if end == start + 1:
+                return cells, end
+            # Two stray quotes pair up too, but the lines from one to the other are rows by themselves.
+            are_rows = all(line.count(separator) >= len(cells) - 1 for line in lines[start:end] if line)
+            if not are_rows and not (separator == "\t" and any("\t" in cell for cell in cells)):
+                return [cell.replace("\n", " ") for cell in cells], end
+    return lines[start].split(None if separator == " " else separator), start + 1
 
 
-def find_layout(lines: Sequence[str], is_header: IsHeader | None, separators: str) -> Layout | None:
-    """The layout of a file that starts with these lines, or None if they hold no table.
-
-    The header is the first line that `is_header` accepts, or else the first that is as full as the rows below it.
-    """
-    filled = [number for number, line in enumerate(lines) if not is_blank(line)]
-    body = [number for number in filled if not is_comment(lines[number]) and not lines[number].startswith("sep=")]
-    body = body[1:] if filled and is_gct(lines[filled[0]]) else body
-    if not body:
-        return None
-    separator = _separator([lines[number] for number in body[:SAMPLED_LINES]], separators)
-    # A header that starts with # is the last comment above the rows.
-    commented = [number for number in filled if number < body[0] and lines[number].lstrip('"').startswith("#")][-1:]
-    numbers = commented + body[:SAMPLED_LINES]
-    rows = split((lines[number] for number in numbers), separator)
-    if commented:
-        rows[0][0] = rows[0][0].lstrip("# ")
-    start = _header_row(rows, len(commented), is_header)
-    return Layout(separator, numbers[start], _fitted(rows[start], rows[start + 1 :]))
+def split_rows(lines: Sequence[str], separator: str) -> Iterator[tuple[Row, int]]:
+    end = 0
+    while end < len(lines):
+        if lines[end]:
+            cells, end = row_at(lines, end, separator)
+            yield cells, end
+        else:
+            end += 1
 
 
-def _separator(lines: list[str], separators: str) -> str:
-    """The separator that cuts most lines into the same number of cells."""
-    if 2 * sum("\t" in line.strip("\t") for line in lines) >= len(lines):
+def split_lines(lines: Sequence[str], separator: str) -> list[Row]:
+    """The clean rows of a format whose lines differ in length, without blank ones and comments."""
+    rows = [row_at([line], 0, separator)[0] for line in lines if not line.startswith("#")]
+    return clean_rows([row for row in rows if not is_blank(row)])
+
+
+def find_separator(lines: Sequence[str], separators: str) -> str:
+    """A tab if most rows have one. Otherwise the separator that cuts most rows into the same number of cells."""
+    body = [line for line in lines if line.strip(BLANKS) and not is_comment(line) and not line.startswith("sep=")]
+
+    def first_rows(separator: str) -> list[Row]:
+        return [cells for cells, _ in itertools.islice(split_rows(body, separator), SAMPLED_ROWS)]
+
+    rows = first_rows("\t")
+    if 2 * sum(len(row) - row.count("") > 1 for row in rows) >= len(rows):
         return "\t"
-    if len(lines) > 1 and all(map(_NUMBERED_BY_R.fullmatch, lines[1:])):
+    if len(body) > 1 and all(map(_NUMBERED_BY_R.fullmatch, body[1:SAMPLED_ROWS])):
         return " "
-    best, most = "\t", 0
+    best, best_share = "\t", 0.0
     for separator in separators:
-        counts = [mask(line, separator).count(separator) for line in lines]
-        usual = statistics.mode([count for count in counts if count] or [-1])
-        if counts.count(usual) > most and 2 * counts.count(0) <= len(lines) and not (separator == " " and most):
-            best, most = separator, counts.count(usual)
+        widths = list(map(len, first_rows(separator)))
+        usual = statistics.mode([width for width in widths if width > 1] or [0])
+        share = widths.count(usual) / len(widths)
+        if share > best_share and 2 * widths.count(1) <= len(widths) and not (separator == " " and best_share):
+            best, best_share = separator, share
     return best
 
 
-def _header_row(rows: list[list[str]], first: int, is_header: IsHeader | None) -> int:
+def find_header(top: Sequence[Row], is_header: IsHeader | None) -> tuple[int, Row] | None:
+    """The header's position among a file's first rows, and a name, perhaps "", for every column.
+
+    It is the first row that `is_header` accepts, or else the first that is as full as the rows below it.
+    """
+    body = [at for at, row in enumerate(top) if not is_comment(row[0]) and not row[0].startswith("sep=")]
+    body = body[is_gct(top) :][:SAMPLED_ROWS]
+    if not body:
+        return None
+    # A header that starts with # is the last comment above the rows.
+    commented = [at for at in range(body[0]) if top[at][0].lstrip('"').startswith("#")][-1:]
+    rows = clean_rows([top[at] for at in commented + body])
+    if commented:
+        rows[0][0] = rows[0][0].lstrip("# ")
+    start = _header_row(rows, len(commented), is_header)
+    return (commented + body)[start], _fitted(rows[start], rows[start + 1 :])
+
+
+def _header_row(rows: list[Row], first: int, is_header: IsHeader | None) -> int:
     if is_header is not None:
-        for position in [*range(first, len(rows)), *range(first)]:
-            if not _has_numbers(rows[position][:20]) and is_header(rows[position]):
-                return position
-    usual = statistics.median_high(_extent(row) for row in rows[first:])
-    least = max(0.8 * (usual - 1), min(usual, 2))
+        for at in [*range(first, len(rows)), *range(first)]:
+            if not _has_numbers(rows[at]) and is_header(rows[at]):
+                return at
+    usual = statistics.median_high(map(extent, rows[first:]))
+    least = max(_LEAST_NAMED_SHARE * (usual - 1), min(usual, 2))
     full = (at for at in range(first, len(rows)) if _n_filled(rows[at]) >= least and not rows[at][0].endswith(":"))
     start = next(full, first)
     if _names_groups(*rows[start : start + 3]):
         start += 1
-    commented_header = first and _extent(rows[0]) == _extent(rows[start]) > 2 and not _has_numbers(rows[0])
+    commented_header = first and extent(rows[0]) == extent(rows[start]) > 2 and not _has_numbers(rows[0])
     return 0 if commented_header and _has_numbers(rows[start]) else start
 
 
-def _fitted(header: list[str], rows: list[list[str]]) -> list[str]:
-    width = statistics.median_high(len(row) for row in rows) if rows else 0
+def _fitted(header: Row, rows: list[Row]) -> Row:
+    width = statistics.median_high(map(len, rows)) if rows else 0
     # ANNOVAR gives all its trailing columns the one name Otherinfo.
     is_open_ended = key(header[-1]) == "otherinfo" and find(header, "Chr") is not None
-    if width == len(header) + 1 and not is_open_ended and any(_extent(row) > _extent(header) for row in rows):
+    if width == len(header) + 1 and not is_open_ended and any(extent(row) > extent(header) for row in rows):
         return ["", *header]  # R gives its column of row names no heading.
     return header + [""] * (width - len(header))
 
 
-def _names_groups(row: list[str], below: Sequence[str] = (), values: Sequence[str] = ()) -> bool:
+def _names_groups(row: Row, below: Sequence[str] = (), values: Sequence[str] = ()) -> bool:
     """Whether a row with gaps lies above a fuller row of words, which lies above numbers."""
-    is_fuller = "" in row[1 : _extent(row)] and all(below[1:]) and len(below) >= _extent(row)
+    is_fuller = "" in row[1 : extent(row)] and all(below[1:]) and len(below) >= extent(row)
     return is_fuller and not any(map(is_number, below)) and any(map(is_number, values))
 
 
-def _extent(row: list[str]) -> int:
-    return next((position + 1 for position in reversed(range(len(row))) if row[position]), 0)
-
-
-def _n_filled(row: list[str]) -> int:
+def _n_filled(row: Row) -> int:
     """A blank corner counts if all beside it is filled, which a row of group names is not."""
     return len(row) if all(row[1:]) else len(row) - row.count("")
 
 
-def _has_numbers(row: list[str]) -> bool:
-    return 2 * sum(map(is_number, row[1:])) > len(row) - 1
+def _has_numbers(row: Row) -> bool:
+    """Whether most of the first cells are numbers. The rest of a wide row would only take time."""
+    cells = row[1:20]
+    return 2 * sum(map(is_number, cells)) > len(cells)

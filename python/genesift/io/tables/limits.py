@@ -2,10 +2,13 @@
 
 from genesift.core.errors import InputError
 
+# Some fifty times the rows of TCGA's pan-cancer MAF.
 TEXT_BYTES = 64 << 30
-LINE_BYTES = 32 << 20
-WORKBOOK_BYTES = 2 << 30
 ROWS = 200_000_000
+# A line of a million samples' values.
+LINE_BYTES = 32 << 20
+# Unlike text, a workbook and a dense matrix are in memory whole, which here takes some 4 GB.
+WORKBOOK_BYTES = 2 << 30
 DENSE_VALUES = 500_000_000
 # A mutation matrix, nearly all zeros, shrinks 130 times. A gzip bomb shrinks up to 1,000 times.
 EXPANSION = 200

@@ -1,5 +1,6 @@
 """Numbers as people and spreadsheets write them."""
 
+import re
 from collections.abc import Callable
 
 import numpy as np
@@ -7,15 +8,20 @@ import polars as pl
 
 from genesift.core.errors import InputError
 
-from .cells import clean
+from .text import clean
 
 MISSING = frozenset(
     {"na", "n/a", "nan", "<na>", "null", "none", ".", "-", "#n/a", "#value!", "#div/0!", "#num!", "#ref!", "#name?"}
 )
 _RESPELLED = {"true": "1", "false": "0"}
+# Among so many, some number shows the decimal mark if any does.
 _SAMPLED_CELLS = 20_000
 _WITH_POINT = r"(?-u)^[-+]?((\d+|[1-9]\d{0,2}(,\d{3})+)(\.\d*)?|\.\d+)(e[-+]?\d+)?$|^[-+]?inf(inity)?$"
 _WITH_COMMA = r"(?-u)^[-+]?((\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d*)?|,\d+)(e[-+]?\d+)?$|^[-+]?inf(inity)?$"
+
+
+def is_number(cell: str) -> bool:
+    return re.fullmatch(r"[-+−]?[.,]?\d[\d.,]*(e[-+]?\d+)?", cell, re.IGNORECASE) is not None
 
 
 def looks_numeric(cells: pl.Series, truth_values: bool = True) -> pl.Series:
@@ -74,7 +80,22 @@ class Numbers:
         return ""
 
 
+def typed(cells: pl.Series) -> np.ndarray:
+    """Numbers if every clean cell is plainly one. Codes such as 007 stay text."""
+    cells = cells.set(cells.str.to_lowercase().is_in(list(MISSING - {"none", "-"})), None)  # type: ignore[arg-type]
+    if cells.count() and looks_numeric(cells, truth_values=False).all() and not cells.str.contains(r"^0\d").any():
+        try:
+            values = Numbers("a table").parse(cells, str)
+        except InputError:
+            return cells.to_numpy()
+        return values.astype(np.int64) if cells.fill_null("").str.contains(r"^-?\d{1,15}$").all() else values
+    return cells.to_numpy()
+
+
 def _respelled(cells: pl.Series, truth_values: bool = True) -> pl.Series:
-    text = clean(cells).str.replace_many({"−": "-", "\xa0": "", "\u202f": ""}).str.normalize("NFKC").str.to_lowercase()
+    text = clean(cells).str.replace_all("−", "-", literal=True).str.normalize("NFKC").str.to_lowercase()
+    if text.str.contains_any([" ", "'", "’"]).any():  # Between thousands, in France and Switzerland.
+        is_grouped = text.str.contains(r"^[-+]?\d{1,3}([ '’]\d{3})+([.,]\d*)?$").fill_null(False)
+        text = text.str.replace_all("[ '’]", "").zip_with(is_grouped, text)
     text = text.set(text.is_in(list(MISSING)), None)  # type: ignore[arg-type]
     return text.replace(_RESPELLED) if truth_values else text

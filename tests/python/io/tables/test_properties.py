@@ -18,8 +18,7 @@ from genesift.io.expression.read import read_expression
 from genesift.io.gene_sets import read_gene_sets
 from genesift.io.networks.read import read_network
 from genesift.io.options import ExpressionOptions, NetworkOptions
-from genesift.io.tables import delimited, limits
-from genesift.io.tables import text as text_files
+from genesift.io.tables import files, limits
 from reading_files import GENES, MAF, MAF_HEADER, cohort, edges, entries, outcomes, text, write
 
 SAMPLES = ["pa", "pb", "007", "NA"]
@@ -95,12 +94,12 @@ def test_the_size_of_blocks_does_not_matter(name, folder, monkeypatch):
     make, read = KINDS[name]
     path = write(folder / name, text(make(random.Random(0))).replace("\n", "\r\n"))
     expected = read(path)
-    monkeypatch.setattr(text_files, "BLOCK_CHARACTERS", 25)
+    monkeypatch.setattr(files, "BLOCK_CHARACTERS", 25)
     assert read(path) == expected
 
 
 def test_an_error_gives_the_line_in_a_later_block(folder, monkeypatch):
-    monkeypatch.setattr(text_files, "BLOCK_CHARACTERS", 100)
+    monkeypatch.setattr(files, "BLOCK_CHARACTERS", 100)
     with pytest.raises(InputError, match="Line 63 of"):
         read_maf(write(folder / "a.maf", [["#version 2.4"], *maf_rows(random.Random(0)), ["Total", 60]]))
 
@@ -177,12 +176,12 @@ def test_a_workbook_bomb(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize(("limit", "unit"), [("ROWS", "lines"), ("TEXT_BYTES", "bytes"), ("DENSE_VALUES", "values")])
 def test_limits(limit, unit, tmp_path, monkeypatch):
-    monkeypatch.setattr(delimited.limits, limit, 5)
+    monkeypatch.setattr(limits, limit, 5)
     with pytest.raises(InputError, match=f"limit of 5 {unit}"):
         read_values(write(tmp_path / "a.txt", grid_rows(random.Random(0))))
 
 
-@pytest.mark.parametrize(("name", "message"), [("a.zip", "unpack"), ("a.rds", "R package"), ("a.h5ad", "damaged")])
+@pytest.mark.parametrize(("name", "message"), [("a.zip", "unpack"), ("a.gctx", "Convert"), ("a.h5ad", "damaged")])
 def test_files_of_other_kinds(name, message, tmp_path):
     with pytest.raises(InputError, match=message):
         read_values(write(tmp_path / name, b"X\n\0\0\0\3\0\4"))

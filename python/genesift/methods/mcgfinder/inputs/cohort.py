@@ -10,7 +10,7 @@ from genesift.core.barcodes import parse_barcode
 from genesift.core.errors import InputError, examples
 from genesift.genes.background import MISSENSE, Background
 from genesift.genes.names import match
-from genesift.io.tables.cells import key
+from genesift.io.tables.headings import key
 from genesift.methods.mcgfinder.kernels.cohort import Cohort
 from genesift.methods.mcgfinder.kernels.coverage import Coverage, is_partial, panel_samples
 from genesift.methods.mcgfinder.kernels.events import (

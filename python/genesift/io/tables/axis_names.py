@@ -9,15 +9,15 @@ from genesift.core.account import Account
 from genesift.core.errors import GenesiftWarning, InputError, examples
 from genesift.genes.names import is_human_gene
 
-# What messages call data that has no file name.
-FRAME, ANNDATA = IN_MEMORY = ("The table", "The AnnData")
-
 NO_GENE = "no gene name"
 DATE = "gene name turned into a date"
 SUMMARY = "a total, not a gene"
 SEVERAL = "names several genes"
 
+# So many give a share to within 0.05.
 _SAMPLED_NAMES = 400
+# By so much one side's share of genes must exceed another's, as some names of samples are genes by chance.
+CLEAR_LEAD = 0.25
 _NO_NAME = ["", ".", "-", "--", "---", "?", "N/A", "NaN", "None", "NULL", "Unknown", "UNKNOWN", "unknown"]
 _MONTH = r"(jan|feb|m[aä]r|mrz|apr|ma[yi]|jun|jul|aug|sept?|o[ck]t|nov|de[cz])\.?"
 _DATE = (
@@ -31,7 +31,7 @@ _SAMPLE_LIKE = r"(?i)^(TCGA[-.]|GSM\d|SRR\d|GENIE-|(s|p|t|sample|patient|tumou?r
 PROBE = r"(?i)_(at|st)$|^ILMN_\d+$|^A_\d+_P\d+$|^TC\d\w+\.hg\.\d$|^\d+$"
 
 
-def faults(genes: pl.Series, na_is_name: bool) -> pl.Series:
+def _faults(genes: pl.Series, na_is_name: bool) -> pl.Series:
     """For each name, why it is not one gene's; null where it is."""
     name = pl.col("name").fill_null("")
     is_digits = name.str.contains(r"^\d+$")
@@ -62,7 +62,7 @@ def usable_genes(
 
     In a file NA is how R writes a missing name. Data in memory has its own mark for that, and NA is influenza's gene.
     """
-    found = faults(genes, na_is_name)
+    found = _faults(genes, na_is_name)
     counts = np.ones(len(genes), np.int64) if counts is None else counts
     for reason in found.drop_nulls().unique().sort():
         at = (found == reason).fill_null(False).to_numpy() & (counts > 0)
@@ -105,15 +105,20 @@ def genes_are_second(first: pl.Series, second: pl.Series) -> bool:
     def evidence(names: pl.Series) -> float:
         return gene_share(names) - int(names.str.contains(_SAMPLE_LIKE).sum()) / max(len(names), 1)
 
-    needed = evidence(first) + 0.25
+    needed = evidence(first) + CLEAR_LEAD
     return needed < 1 and evidence(second) > needed
 
 
-def check_samples(samples: pl.Series, name: str) -> None:
+def real_samples(samples: pl.Series, name: str, account: Account, source: str) -> np.ndarray:
+    """Enter a matrix's samples in the account, and say which are not a spreadsheet's totals."""
     if samples.has_nulls():
         raise InputError(f"{name} has values for a sample without a name. Name every sample.")
     if repeated := samples.filter(samples.is_duplicated()).unique().sort().to_list():
         raise InputError(f"{name} names a sample more than once: {examples(repeated)}. Rename or remove the repeats.")
+    totals = samples.str.contains(_SUMMARY).to_numpy()
+    account.read(source, "samples", len(samples))
+    account.leave_out(source, "samples", "a total, not a sample", totals.sum(), samples.filter(totals))
+    return ~totals
 
 
 def check_genes(genes: pl.Series, name: str) -> None:
@@ -122,7 +127,3 @@ def check_genes(genes: pl.Series, name: str) -> None:
             f"{name} has no gene names, only the numbers {examples(genes, 3)}, which are not Entrez ids. "
             "Name the genes."
         )
-
-
-def is_total(names: pl.Series) -> np.ndarray:
-    return names.str.contains(_SUMMARY).fill_null(False).to_numpy()

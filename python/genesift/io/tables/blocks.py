@@ -1,0 +1,90 @@
+"""A block of text as a polars frame with a row for each line, and which of the lines may be no plain rows.
+
+polars is told of no quotes, since a stray one would make it swallow the rows that follow, and it does not check the
+width of a row. So the doubtful lines, which are few, are left to the csv module.
+"""
+
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import TypeVar
+
+import numpy as np
+import polars as pl
+
+from .layout import BLANKS, COMMENT_MARKS
+from .text import Kinds
+
+Parsed = TypeVar("Parsed")
+
+# One thread decodes about as fast as two parse.
+_WORKERS = 2
+_DOUBTFUL_STARTS = np.frombuffer("".join([*COMMENT_MARKS, *BLANKS, "\n"]).encode(), np.uint8)
+# A mutation matrix is nearly all zeros. It reads twice as fast if each run of so many is one cell.
+_ZERO_RUN = 16
+# No file that gets this far holds it.
+_ZERO_RUN_CELL = "\0\0"
+
+
+def parse_columns(text: bytes, separator: str, width: int, positions: Mapping[str, int], kinds: Kinds) -> pl.DataFrame:
+    schema: dict[str, pl.DataType] = dict.fromkeys(map(str, range(width)), pl.String())
+    scan = pl.scan_csv(
+        text,
+        has_header=False,
+        separator=separator,
+        quote_char=None,
+        schema=schema | {str(at): kinds[name] for name, at in positions.items()},
+        truncate_ragged_lines=True,
+        extra_columns="ignore",
+        missing_columns="insert",
+    )
+    return scan.select(**{name: pl.col(str(at)).cast(kinds[name]) for name, at in positions.items()}).collect()
+
+
+def parse_cells(text: bytes, separator: str) -> pl.DataFrame:
+    """Each line as a list of cells. A column of its own for each sample would be slow in a wide table."""
+    run, cell = (separator.join(["", *cells, ""]) for cells in (["0"] * _ZERO_RUN, [_ZERO_RUN_CELL]))
+    return pl.read_lines(text, name="cells").select(
+        pl.all().str.replace_all(run, cell, literal=True).str.split(separator)
+    )
+
+
+def nonzero_cells(lists: pl.DataFrame, width: int) -> pl.DataFrame:
+    cell = pl.col("cell")
+    place = pl.when(cell == _ZERO_RUN_CELL).then(_ZERO_RUN).otherwise(1).cum_sum() - 1
+    cells = lists.to_series().explode().to_frame("cell").with_columns(place=place)
+    found = cells.filter(cell != "0", cell != _ZERO_RUN_CELL)
+    return found.select(cell, row=pl.col("place") // width, column=pl.col("place") % width)
+
+
+def doubtful_lines(text: bytes, separator: str, width: int, min_cells: int, header_line: bytes) -> np.ndarray:
+    """Those of another width or with an open quote, and those that may be blank, a comment, the header or cut off."""
+    codes = np.frombuffer(text, np.uint8)
+    starts = np.append(0, np.flatnonzero(codes[:-1] == ord("\n")) + 1)
+
+    def per_line(is_counted: np.ndarray, dtype: type = np.uint8) -> np.ndarray:
+        return np.add.reduceat(is_counted.view(np.uint8), starts, dtype=dtype)
+
+    # Counting in bytes is seven times faster, and the total shows whether any count wrapped round.
+    is_separator = codes == ord(separator)
+    doubtful = per_line(is_separator) != (width - 1) % 256
+    if doubtful.any() or np.count_nonzero(is_separator) != (width - 1) * len(starts):
+        n_cells = per_line(is_separator, np.uint32) + 1
+        doubtful = (n_cells > width) | (n_cells < min_cells)
+        if b'"' in text or separator == " ":
+            doubtful = (n_cells != width) | (per_line(codes == ord('"')) % 2 == 1)
+    doubtful |= np.isin(codes.take(starts + (codes[starts] == ord('"')), mode="clip"), _DOUBTFUL_STARTS)
+    doubtful |= (np.diff(starts, append=len(text)) - 1 == len(header_line)) & (codes[starts] == header_line[0])
+    doubtful[-1] |= not text.endswith(b"\n")
+    return doubtful
+
+
+def parsed_ahead(parse: Callable[[bytes], Parsed], texts: Iterable[bytes]) -> Iterator[Parsed]:
+    """Threads parse some blocks while this one reads the next."""
+    waiting: deque[Future[Parsed]] = deque()
+    with ThreadPoolExecutor(_WORKERS) as pool:
+        for text in texts:
+            waiting.append(pool.submit(parse, text))
+            if len(waiting) > _WORKERS:
+                yield waiting.popleft().result()
+        yield from (job.result() for job in waiting)
