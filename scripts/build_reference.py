@@ -20,7 +20,8 @@ first appears.
 """
 EXIT_STATUS = """
 Messages and progress go to standard error, and a short table of top genes to standard output. The exit status is 0 on
-success, 1 for bad input or a failed write, 2 for a wrong command line, and 130 when interrupted."""
+success, 1 for bad input or a failed write, 2 for a wrong command line, 3 when only some cohorts were written, and 130
+when interrupted."""
 # The functions that most users call come first, and so describe the options that others share.
 LEADING = ("mcgfinder", "coca")
 
