@@ -1,7 +1,7 @@
 """Figures of results, on matplotlib.
 
 Each function takes a result, or an AnnData that holds one under `key`. It draws on `ax`, or on a new figure
-that pyplot does not track, and returns the figure.
+that pyplot does not track, and returns the figure; or with `show=True` it shows the figure, as scanpy does.
 """
 
 from ._evidence import observed_expected, qq

@@ -1,30 +1,27 @@
 """How far the drivers stand out: their counts against the background, and their p-values against chance."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.special import betaincinv
 
+from genesift.door import HeldResult
 from genesift.results import McgfinderResult
-from genesift.results.stored import as_result
 
 from ._canvas import NARROW, LegendEntry, finish, legend_below, mark, plain_log_ticks, prepared_axes, rule
 from ._colours import GREY, INK, PALE, VERMILION
+from ._figure import figure, held_result
 from ._labels import PointLabels
 from ._select import checked_count
-
-if TYPE_CHECKING:
-    from anndata import AnnData
 
 _LINEAR_UP_TO = 10
 _GRID = 250
 
 
+@figure
 def observed_expected(
-    data: "McgfinderResult | AnnData", *, labels: int = 12, key: str | None = None, ax: Axes | None = None
+    data: HeldResult, *, labels: int = 12, key: str | None = None, ax: Axes | None = None, show: bool = False
 ) -> Figure:
     """Plot each gene's number of mutated samples against the number that its background predicts.
 
@@ -36,12 +33,9 @@ def observed_expected(
         A result, or an AnnData that holds one.
     labels
         How many significant genes to name, by rank.
-    key
-        Where the AnnData holds the result.
-    ax
-        The axes to draw on.
+    {common}
     """
-    result = as_result(data, McgfinderResult, key)
+    result = held_result(data, McgfinderResult, key)
     labels = checked_count("labels", labels, least=0)
     genes = result.genes[result.genes["expected"] > 0]
     expected, observed = genes["expected"].to_numpy(dtype=float), genes["n_mutated"].to_numpy(dtype=float)
@@ -64,8 +58,9 @@ def observed_expected(
     return finish(ax, "Observed against expected", xlabel, "Mutated samples observed")
 
 
+@figure
 def qq(
-    data: "McgfinderResult | AnnData", *, labels: int = 12, key: str | None = None, ax: Axes | None = None
+    data: HeldResult, *, labels: int = 12, key: str | None = None, ax: Axes | None = None, show: bool = False
 ) -> Figure:
     """Plot the genes' p-values against those that chance would give.
 
@@ -77,12 +72,9 @@ def qq(
         A result, or an AnnData that holds one.
     labels
         How many significant genes to name, smallest p-value first.
-    key
-        Where the AnnData holds the result.
-    ax
-        The axes to draw on.
+    {common}
     """
-    result = as_result(data, McgfinderResult, key)
+    result = held_result(data, McgfinderResult, key)
     labels = checked_count("labels", labels, least=0)
     genes = result.genes.dropna(subset="pvalue").sort_values("pvalue", kind="stable")
     n = len(genes)

@@ -1,7 +1,6 @@
 """COCA's component over the samples: its direction, and the expression of its first genes."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -9,12 +8,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from genesift.core.errors import InputError, examples
+from genesift.door import HeldResult
 from genesift.results import CocaResult
 from genesift.results.clinical import MOST_GROUPS, annotation, annotation_column
-from genesift.results.stored import as_result
 
 from ._canvas import LITERAL, SMALL, WIDE, finish, hide_frame, mark, name_ticks, prepared_axes, shorten
 from ._colours import BLUE, GREY, INK, ORANGE
+from ._figure import figure, held_result
 from ._select import checked_count, chosen_set
 from ._tracks import (
     Track,
@@ -27,16 +27,14 @@ from ._tracks import (
     levels,
 )
 
-if TYPE_CHECKING:
-    from anndata import AnnData
-
 _QUANTITIES = {"weight": "Weight in the direction", "activity": "Activity of the known genes"}
 _MOST_NAMED_SAMPLES = 45
 _COLOUR_LIMIT = 2.5
 
 
+@figure
 def direction(
-    data: "CocaResult | AnnData",
+    data: HeldResult,
     gene_set: str | None = None,
     *,
     by: str | None = None,
@@ -44,6 +42,7 @@ def direction(
     value: str = "weight",
     key: str | None = None,
     ax: Axes | None = None,
+    show: bool = False,
 ) -> Figure:
     """Plot a set's direction over the samples, over time, or across groups.
 
@@ -60,12 +59,9 @@ def direction(
         A column of the annotation to colour by, with a line over time for each group. By default the condition.
     value
         "weight" is the filter that gives the participation; "activity" is the known genes' shared profile.
-    key
-        Where the AnnData holds the result.
-    ax
-        The axes to draw on.
+    {common}
     """
-    result = as_result(data, CocaResult, key)
+    result = held_result(data, CocaResult, key)
     if value not in _QUANTITIES:
         raise InputError(f"`value` must be one of {', '.join(_QUANTITIES)}, not {value!r}.")
     name = chosen_set(result, gene_set)
@@ -110,8 +106,9 @@ def direction(
     return finish(ax, shorten(name, 80), "Sample" if by is None else shorten(by, 60), _QUANTITIES[value])
 
 
+@figure
 def heatmap(
-    data: "CocaResult | AnnData",
+    data: HeldResult,
     gene_set: str | None = None,
     *,
     top: int = 30,
@@ -119,6 +116,7 @@ def heatmap(
     tracks: str | Iterable[str] | None = None,
     key: str | None = None,
     ax: Axes | None = None,
+    show: bool = False,
 ) -> Figure:
     """Draw the expression of a set's first genes, each standardised, with the known genes marked.
 
@@ -135,12 +133,9 @@ def heatmap(
         by the known genes' activity.
     tracks
         Columns of the annotation to show as strips. By default `by` and the condition, or else up to three.
-    key
-        Where the AnnData holds the result.
-    ax
-        The axes to draw on.
+    {common}
     """
-    result = as_result(data, CocaResult, key)
+    result = held_result(data, CocaResult, key)
     name = chosen_set(result, gene_set)
     genes = _profiled_genes(result, name).head(checked_count("top", top))
     samples, table = _samples(result, name)

@@ -1,7 +1,6 @@
 """The drivers as a network."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -9,16 +8,14 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
+from genesift.door import HeldResult
 from genesift.results import McgfinderResult
-from genesift.results.stored import as_result
 
 from ._canvas import WIDE, finish, hide_frame, legend_below, mark, prepared_axes, shorten
 from ._colours import GREY, WHITE, subgroup_colour
+from ._figure import figure, held_result
 from ._labels import PointLabels
 from ._select import leading_genes
-
-if TYPE_CHECKING:
-    from anndata import AnnData
 
 # In inches.
 _ROW = 0.3
@@ -28,13 +25,15 @@ _SMALL_PART = 6
 _ROUNDS = 150
 
 
+@figure
 def network(
-    data: "McgfinderResult | AnnData",
+    data: HeldResult,
     *,
     genes: str | Iterable[str] | None = None,
     top: int = 40,
     key: str | None = None,
     ax: Axes | None = None,
+    show: bool = False,
 ) -> Figure:
     """Draw the network's links among the drivers. Genes without a link to another stand in rows below.
 
@@ -48,12 +47,9 @@ def network(
         The genes to show. By default the significant ones.
     top
         The most genes to show, by rank, unless `genes` names them.
-    key
-        Where the AnnData holds the result.
-    ax
-        The axes to draw on.
+    {common}
     """
-    result = as_result(data, McgfinderResult, key)
+    result = held_result(data, McgfinderResult, key)
     shown, title = leading_genes(result, genes, top)
     names = pd.Index(shown["gene"])
     links = np.column_stack([names.get_indexer(result.edges[end]) for end in ("gene_a", "gene_b")])

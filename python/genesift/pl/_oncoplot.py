@@ -1,7 +1,6 @@
 """The oncoplot: which sample has which mutation, by subgroup."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -9,18 +8,16 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 
+from genesift.door import HeldResult
 from genesift.results import McgfinderResult
 from genesift.results.clinical import annotation
 from genesift.results.palette import mutation_kinds, palette
-from genesift.results.stored import as_result
 
 from ._canvas import LITERAL, SMALL, WIDE, finish, hide_frame, name_ticks, prepared_axes, shorten
 from ._colours import GREY, INK, WHITE, subgroup_colour
+from ._figure import figure, held_result
 from ._select import leading_genes
 from ._tracks import Track, annotation_tracks, draw_legend, draw_strips, legend_height, swatch
-
-if TYPE_CHECKING:
-    from anndata import AnnData
 
 # A cell's code is the position of its kind.
 _KINDS, _COLOURS = zip(*palette("mutation").items(), strict=True)
@@ -30,14 +27,16 @@ _BURDEN_ROWS = 2.4
 _MOST_PARTED_SAMPLES = 120
 
 
+@figure
 def oncoplot(
-    data: "McgfinderResult | AnnData",
+    data: HeldResult,
     *,
     genes: str | Iterable[str] | None = None,
     top: int = 25,
     tracks: str | Iterable[str] | None = None,
     key: str | None = None,
     ax: Axes | None = None,
+    show: bool = False,
 ) -> Figure:
     """Draw the drivers' mutations in each sample, with the samples grouped by subgroup.
 
@@ -51,12 +50,9 @@ def oncoplot(
         The most genes to show, by rank, unless `genes` names them.
     tracks
         Columns of the samples' annotation to show as strips. By default up to three; an empty list for none.
-    key
-        Where the AnnData holds the result.
-    ax
-        The axes to draw on.
+    {common}
     """
-    result = as_result(data, McgfinderResult, key)
+    result = held_result(data, McgfinderResult, key)
     shown, title = leading_genes(result, genes, top)
     if genes is None:
         shown = shown.sort_values("n_mutated", ascending=False, kind="stable")
@@ -67,7 +63,10 @@ def oncoplot(
     samples, cells, components = result.samples.iloc[order], cells[:, order], components[order]
 
     kinds = [(swatch(_COLOURS[code]), _KINDS[code]) for code in np.unique(cells)[::-1] if code]
-    strips = [_subgroup_track(components), *annotation_tracks(annotation(result.clinical, samples["sample"]), tracks)]
+    known = annotation(result.clinical, samples["sample"])
+    if tracks is None:  # gs.tl writes the subgroups to obs, and they have their strip already.
+        known = known[[name for name in known if not str(name).endswith("_component")]]
+    strips = [_subgroup_track(components), *annotation_tracks(known, tracks)]
     keys = [Track("Mutation", cells, kinds), *strips]
     n_genes, n_samples = cells.shape
     ax = prepared_axes(ax, WIDE, 0.95 + 0.15 * (n_genes + len(strips)) + legend_height(keys))

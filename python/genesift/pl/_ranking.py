@@ -1,13 +1,11 @@
 """COCA's rankings: of the genes for one set, and of the sets themselves."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from genesift.door import HeldResult
 from genesift.results import CocaResult
-from genesift.results.stored import as_result
 
 from ._canvas import (
     WIDE,
@@ -22,23 +20,23 @@ from ._canvas import (
     shorten,
 )
 from ._colours import BLUE, GREY, INK, ORANGE, PALE, VERMILION
+from ._figure import figure, held_result
 from ._labels import PointLabels
 from ._select import checked_count, chosen_set
-
-if TYPE_CHECKING:
-    from anndata import AnnData
 
 MOST_NAMED_ROWS = 60
 _NAMED_POINTS = 10
 
 
+@figure
 def ranking(
-    data: "CocaResult | AnnData",
+    data: HeldResult,
     gene_set: str | None = None,
     *,
     top: int = 30,
     key: str | None = None,
     ax: Axes | None = None,
+    show: bool = False,
 ) -> Figure:
     """Plot a set's first genes with their participation and its standard error, with the known genes marked.
 
@@ -52,12 +50,9 @@ def ranking(
         The set's name. By default the best supported.
     top
         How many genes to show.
-    key
-        Where the AnnData holds the result.
-    ax
-        The axes to draw on.
+    {common}
     """
-    result = as_result(data, CocaResult, key)
+    result = held_result(data, CocaResult, key)
     name = chosen_set(result, gene_set)
     genes = result.genes[result.genes["gene_set"] == name].head(checked_count("top", top))
     known = genes["known"].to_numpy(dtype=bool)
@@ -91,7 +86,10 @@ def ranking(
     return finish(ax, shorten(name, 80), f"{quantity} ± standard error", "Genes, best score first")
 
 
-def gene_sets(data: "CocaResult | AnnData", *, top: int = 25, key: str | None = None, ax: Axes | None = None) -> Figure:
+@figure
+def gene_sets(
+    data: HeldResult, *, top: int = 25, key: str | None = None, ax: Axes | None = None, show: bool = False
+) -> Figure:
     """Show how well the best supported sets are recovered, by their cross-validated AUC.
 
     More than 60 sets are drawn as points, AUC against size.
@@ -102,12 +100,9 @@ def gene_sets(data: "CocaResult | AnnData", *, top: int = 25, key: str | None = 
         A result, or an AnnData that holds one.
     top
         How many sets to show.
-    key
-        Where the AnnData holds the result.
-    ax
-        The axes to draw on.
+    {common}
     """
-    result = as_result(data, CocaResult, key)
+    result = held_result(data, CocaResult, key)
     ranked = result.ranked_sets
     sets = ranked.head(checked_count("top", top))
     title = f"{len(ranked):,} gene {'set' if len(ranked) == 1 else 'sets'}"

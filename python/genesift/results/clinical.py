@@ -5,9 +5,26 @@ import pandas as pd
 from natsort import natsorted
 
 from genesift.core.errors import InputError, examples
+from genesift.io.tables.cells import clean
+from genesift.io.tables.read import as_text
 
 # More colours than this cannot be told apart.
 MOST_GROUPS = 30
+
+
+def as_read(names: pd.Index) -> pd.Index:
+    """Names as a result has them: the readers trim spaces and quotes."""
+    return pd.Index(clean(as_text(names)).fill_null("").to_numpy(), dtype=object)
+
+
+def with_obs(clinical: pd.DataFrame, obs: pd.DataFrame) -> pd.DataFrame:
+    """The annotation with the columns of `obs`. Those of the run are renewed only if `obs` still has every sample."""
+    obs = obs.drop(columns="sample", errors="ignore").set_axis(as_read(obs.index))
+    samples = clinical["sample"].astype(str)
+    columns = obs[~obs.index.duplicated()].reindex(samples).set_axis(clinical.index)
+    if not samples.isin(obs.index).all():
+        columns = columns.drop(columns=clinical.columns, errors="ignore")
+    return clinical.assign(**{str(name): values for name, values in columns.items()})
 
 
 def annotation(clinical: pd.DataFrame, samples: pd.Series) -> pd.DataFrame:
