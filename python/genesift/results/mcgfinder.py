@@ -1,26 +1,51 @@
 """The result of mCGfinder."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import partial
 
 import pandas as pd
 
 from .base import Result
+from .columns import MEANINGS
+
+
+def empty_table(name: str) -> pd.DataFrame:
+    """A table that the paper preset and results of format version 1 lack."""
+    return pd.DataFrame(columns=list(MEANINGS["mcgfinder"][name]))
 
 
 @dataclass(frozen=True, kw_only=True, repr=False, eq=False)
 class McgfinderResult(Result):
     """Driver genes, and the subgroups of samples that carry them.
 
-    Its tables are `genes` (best first), `samples`, `components`, `mutations`, `edges`, `clinical` and `account`.
+    Its tables are `genes` (best first), `samples`, `subgroups`, `profiles`, `associations`, `pairs`, `groups`,
+    `components`, `mutations`, `edges`, `carriers`, `territories`, `clinical` and `account`.
     `meanings(table)` explains their columns, and `run` has the preset, parameters and version.
     """
 
     method = "mcgfinder"
-    tsv_tables = ("genes", "samples", "components", "account")
+    tsv_tables = (
+        "genes",
+        "samples",
+        "subgroups",
+        "profiles",
+        "associations",
+        "pairs",
+        "groups",
+        "components",
+        "account",
+    )
 
     components: pd.DataFrame
     mutations: pd.DataFrame
     edges: pd.DataFrame
+    subgroups: pd.DataFrame = field(default_factory=partial(empty_table, "subgroups"))
+    profiles: pd.DataFrame = field(default_factory=partial(empty_table, "profiles"))
+    associations: pd.DataFrame = field(default_factory=partial(empty_table, "associations"))
+    pairs: pd.DataFrame = field(default_factory=partial(empty_table, "pairs"))
+    groups: pd.DataFrame = field(default_factory=partial(empty_table, "groups"))
+    carriers: pd.DataFrame = field(default_factory=partial(empty_table, "carriers"))
+    territories: pd.DataFrame = field(default_factory=partial(empty_table, "territories"))
 
     @property
     def drivers(self) -> pd.DataFrame:

@@ -90,7 +90,8 @@ def test_a_result_of_version_1_opens_whole(method, tmp_path):
     for table in folder.glob("*.tsv"):
         found = pd.read_csv(io.BytesIO(to_tsv(result.tables()[table.stem])), sep="\t")
         pd.testing.assert_frame_equal(found, pd.read_csv(table, sep="\t"))
-    assert all(len(table) for name, table in result.tables().items() if name != "edges")
+    stored = anndata.read_h5ad(folder / "result.h5ad").uns[method]
+    assert all(len(table) == len(stored.get(name, ())) for name, table in result.tables().items())
     assert "<figure" in gs.write_report(result, tmp_path / "report.html").read_text("utf-8")
 
 

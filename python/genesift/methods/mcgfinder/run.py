@@ -50,6 +50,7 @@ def analyse(adata: AnnData, options: McgfinderOptions) -> McgfinderResult:
         clinical=adata.obs.drop(columns="sample", errors="ignore").rename_axis("sample").reset_index(),
         account=account.table(),
         run=run_record("mcgfinder", record(McgfinderOptions, options), **{"network": network.name, **fit.facts}),
+        **fit.further,
     )
 
 

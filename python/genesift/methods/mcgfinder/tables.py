@@ -1,6 +1,6 @@
 """A preset's fit, and what a result keeps of its leading genes so that figures need no cohort or network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -17,12 +17,16 @@ FEWEST, MOST = 100, 300
 
 @dataclass(frozen=True)
 class Fit:
-    """The tables of `McgfinderResult` in any row order, less rank and significant, and facts for the record."""
+    """The tables of `McgfinderResult` in any row order, less rank and significant, and facts for the record.
+
+    `further` holds the tables that only one preset has, by name and as they are to stand.
+    """
 
     genes: pd.DataFrame
     samples: pd.DataFrame
     components: pd.DataFrame
     facts: dict[str, Any]
+    further: dict[str, pd.DataFrame] = field(default_factory=dict)
 
 
 def leading_genes(ranked: pd.DataFrame) -> np.ndarray:
