@@ -5,8 +5,7 @@ import pandas as pd
 from natsort import natsorted
 
 from genesift.core.errors import InputError, examples
-from genesift.io.tables.cells import clean
-from genesift.io.tables.read import as_text
+from genesift.io.tables.text import as_text, clean
 
 # More colours than this cannot be told apart.
 MOST_GROUPS = 30

@@ -34,6 +34,7 @@ class McgfinderResult(Result):
         "groups",
         "components",
         "account",
+        "left_out",
     )
 
     components: pd.DataFrame
