@@ -1,15 +1,40 @@
 """Work shared among threads, with results that do not depend on how many there are.
 
-The runner holds BLAS to one thread, and work is cut into pieces by the size of the data alone.
+The methods hold BLAS to one thread, and work is cut into pieces by the size of the data alone.
 """
 
+import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
+# SciPy has a BLAS of its own, which can be held only once it is loaded.
+import scipy.linalg  # noqa: F401
 from joblib import Parallel, delayed
+from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
+
+_LIBRARIES = ThreadpoolController()
+_limit, _counting, _holders = ExitStack(), threading.Lock(), 0
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """BLAS rounds differently with each number of threads. That number is the process's, so the last out resets it."""
+    global _holders
+    with _counting:
+        if not _holders:
+            _limit.enter_context(_LIBRARIES.limit(limits=1, user_api="blas"))
+        _holders += 1
+    try:
+        yield
+    finally:
+        with _counting:
+            _holders -= 1
+            if not _holders:
+                _limit.close()
 
 
 def in_threads(work: Callable[[Item], Outcome], items: Sequence[Item], n_jobs: int) -> Iterator[Outcome]:
