@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING, Annotated, Any, ForwardRef, TypeAlias, TypeVar, cast, get_args
 
 from .core.data import Data, Role
+from .core.forks import unforked
 from .core.options import Option, alternatives, complete, describe, specs
 from .results import Result
 
@@ -36,6 +37,7 @@ def door(function: Function) -> Function:
     data = {name: mark for name, hint in hints.items() for mark in alternatives(hint) if isinstance(mark, Data)}
 
     @functools.wraps(function)
+    @unforked()
     def public(*positional: object, **named: object) -> object:
         given = signature.bind(*positional, **named).arguments
         chosen = complete(declared, **given.pop("options", {})) if declared else {}

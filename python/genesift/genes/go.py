@@ -11,6 +11,7 @@ from typing import Any
 import polars as pl
 
 from genesift.core.errors import InputError, examples
+from genesift.core.forks import unforked
 
 from .names import annotation
 
@@ -21,6 +22,7 @@ SIZES_IN_ALL = (10, 500)
 _IDS = re.compile(r"\s*(GO:\d+[\s,]*)+", re.IGNORECASE)
 
 
+@unforked()
 def go_sets(names: str | Sequence[str] = ALL) -> dict[str, list[str]]:
     """Human GO processes, each with the genes of its narrower terms, as {"muscle contraction (GO:0006936)": [...]}.
 
