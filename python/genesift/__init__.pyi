@@ -21,6 +21,7 @@ from .core.errors import InputError as InputError
 from .core.errors import OutputError as OutputError
 from .genes.go import go_sets as go_sets
 from .results import CocaResult as CocaResult
+from .results import CohortResults as CohortResults
 from .results import McgfinderResult as McgfinderResult
 
 __version__: str

@@ -1,49 +1,134 @@
 """Results on disk."""
 
+from collections.abc import Mapping
 from pathlib import Path
+from typing import TypedDict, Unpack
 
 from genesift.core.data import File
+from genesift.core.errors import GenesiftError, InputError, OutputError
+from genesift.core.options import Jobs
+from genesift.core.parallel import attempt, run_each
 from genesift.door import HeldResult, door
-from genesift.results import Result
-from genesift.results.folder import read_folder, write_result
-from genesift.results.output import write_file
+from genesift.methods.mcgfinder.cohorts import together
+from genesift.results import CohortResults, McgfinderResult, Result
+from genesift.results.folder import files_of, folder_names, read_folder, reserve
+from genesift.results.output import read_record, write_file
 from genesift.results.stored import as_result
 
 
-@door
-def write(result: HeldResult, folder: File, *, report: bool = True) -> None:
-    """Write a result's tables, result.h5ad, run.json and report.html: all of them, or none.
+class WritingOptions(TypedDict, total=False):
+    n_jobs: Jobs
 
-    An earlier result of the same method in the folder is replaced. No other file is touched.
+
+@door
+def write(
+    result: HeldResult | Mapping[str, McgfinderResult],
+    folder: File,
+    *,
+    report: bool = True,
+    **options: Unpack[WritingOptions],
+) -> None:
+    """Write a result's folder, whole or not at all, in place of an earlier result of the same method.
+
+    Parameters
+    ----------
+    result
+        A result, an AnnData that holds one, or results by cohort.
+    folder
+        The folder. Its other files are not touched.
+    report
+        Write report.html too.
+    {options}
     """
-    held: Result = as_result(result)
-    write_result(held, Path(folder).expanduser(), _page(held) if report else None)
+    held, target = _held(result), Path(folder).expanduser()
+    if isinstance(held, Result):
+        with reserve(target, held.method, _inputs(held)) as store:
+            store(_files(held, report))
+        return
+    written = write_cohorts(held, target, report, options["n_jobs"])
+    if unwritten := [f"{name}: {written.failed[name]}" for name in held if name not in written]:
+        raise OutputError("\n".join([f"Only {', '.join(written)} could be written.", *unwritten]))
 
 
 @door
-def write_report(data: HeldResult, path: File, *, key: str | None = None) -> Path:
+def write_report(data: HeldResult | Mapping[str, McgfinderResult], path: File, *, key: str | None = None) -> Path:
     """Write a result's report: one HTML file with its findings, tables, figures, input account and methods.
 
     Parameters
     ----------
     data
-        A result, or an AnnData that holds one.
+        A result, an AnnData that holds one, or results by cohort.
     path
         The file to write.
     key
         Where the AnnData holds the result.
     """
-    write_file(path, _page(as_result(data, key=key)))
+    write_file(path, _page(_held(data, key)))
     return Path(path).expanduser()
 
 
-def read_result(path: File, *, key: str | None = None) -> Result:
-    """Open a result from its folder, or from an .h5ad file that holds one under `key`."""
-    return read_folder(path, key)
+def read_result(path: File, *, key: str | None = None) -> Result | CohortResults:
+    """Open a result that was written.
+
+    Parameters
+    ----------
+    path
+        A result's folder, or an .h5ad file.
+    key
+        Where the AnnData holds the result.
+    """
+    folder = Path(path).expanduser()
+    record = read_record(folder)
+    if record.get("method") != CohortResults.method:
+        return read_folder(path, key)
+    results = {name: as_result(read_folder(folder / each), McgfinderResult) for name, each in record["folders"].items()}
+    return together(results, record["failed"])
 
 
-def _page(result: Result) -> str:
-    # matplotlib takes half a second to import, which a run without a report is spared.
+def write_cohorts(results: CohortResults, folder: Path, report: bool, n_jobs: int) -> CohortResults:
+    """Write each cohort's folder, then their overview. In what is returned, those not written count as failed."""
+    folders = folder_names(results)
+
+    def write_one(name: str, files: dict[str, bytes]) -> None:
+        with reserve(folder / folders[name], McgfinderResult.method, _inputs(results[name])) as store:
+            store(files)
+
+    with reserve(folder, results.method, [_inputs(result) for result in results.values()]) as store:
+        # An earlier overview must not outlast the results that it describes.
+        store({})
+        errors = {}
+        # Only this process writes, so no worker is killed in a swap or outlives the lock.
+        for name, files in run_each(_files, {name: (results[name], report) for name in results}, "Writing", n_jobs):
+            if error := files if isinstance(files, GenesiftError) else attempt(write_one, name, files):
+                errors[name] = str(error)
+        if len(errors) == len(results):
+            raise OutputError("\n".join(f"{name}: {error}" for name, error in errors.items()))
+        if errors:
+            results = together({name: results[name] for name in results if name not in errors}, results.failed | errors)
+        store(files_of(results, None))
+    return results
+
+
+def _held(source: object, key: str | None = None) -> Result | CohortResults:
+    if not isinstance(source, Mapping):
+        return as_result(source, key=key)
+    if not source:
+        raise InputError("There is no cohort to write.")
+    # A dict can be changed, so its cohorts are compared afresh.
+    results = {str(name): as_result(each, McgfinderResult) for name, each in source.items()}
+    return together(results, getattr(source, "failed", {}))
+
+
+def _inputs(result: Result) -> list[object]:
+    return [result.run["inputs"], result.run["parameters"]]
+
+
+def _files(result: Result, report: bool) -> dict[str, bytes]:
+    return files_of(result, _page(result) if report else None)
+
+
+def _page(result: Result | CohortResults) -> str:
+    # A run without a report is spared the import.
     from genesift.report import render
 
-    return render(result)
+    return render(as_result(result))

@@ -5,11 +5,12 @@ from typing import Unpack
 
 from genesift.core.data import Mutations
 from genesift.core.options import describe
+from genesift.core.parallel import attempt
 from genesift.door import door, from_r
 from genesift.methods.mcgfinder import cohorts
 from genesift.methods.mcgfinder.options import ManyCohortOptions, McgfinderOptions
 from genesift.methods.mcgfinder.run import run
-from genesift.results import McgfinderResult
+from genesift.results import CohortResults, McgfinderResult
 
 
 @door
@@ -30,10 +31,10 @@ def mcgfinder(mutations: Mutations, **options: Unpack[McgfinderOptions]) -> Mcgf
 @door
 def mcgfinder_cohorts(
     mutations: "Mutations | Mapping[str, Mutations]", **options: Unpack[ManyCohortOptions]
-) -> dict[str, McgfinderResult]:
-    """Run `mcgfinder` on each of many cohorts, in parallel, and return the results by cohort.
+) -> CohortResults:
+    """Run `mcgfinder` on each of many cohorts, in parallel, and compare them.
 
-    With a Dask client open, the cohorts are spread over its workers, which must be able to read the files.
+    A cohort that fails costs only a warning. An open Dask client's workers, which must see the files, do the work.
 
     Parameters
     ----------
@@ -44,7 +45,8 @@ def mcgfinder_cohorts(
     # Cohorts are named after their files, so these are converted only once they have their names.
     if options["by"] is None:
         given = cohorts.named(mutations)
-        results = cohorts.run_apart({name: from_r(each, "mutations") for name, each in given.items()}, options)
+        converted = {name: attempt(from_r, each, "mutations") for name, each in given.items()}
+        results = cohorts.run_apart(converted, options)
     else:
         results = cohorts.run_split(from_r(mutations, "mutations"), options["by"], options)
         given = dict.fromkeys(results, mutations)

@@ -34,8 +34,10 @@ def main() -> None:
     logger.setLevel(logging.INFO)
     warnings.simplefilter("always", GenesiftWarning)
     warnings.showwarning = _show_warning
-    # A scheduler's kill then cleans up as Ctrl-C does.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    # A scheduler's kill or a closed terminal then cleans up as Ctrl-C does. What nohup ignores stays ignored.
+    for stop in signal.Signals:
+        if stop.name in ("SIGTERM", "SIGHUP") and signal.getsignal(stop) == signal.SIG_DFL:
+            signal.signal(stop, signal.default_int_handler)
     try:
         sys.exit(genesift(standalone_mode=False))
     except click.ClickException as error:

@@ -11,7 +11,7 @@ import genesift as gs
 from genesift.core.options import Option, specs
 
 if TYPE_CHECKING:
-    from genesift.results import Result
+    from genesift.results import CohortResults, Result
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -49,12 +49,16 @@ def output_flags(command: Function) -> Function:
 
 
 def deliver(method: str, compute: Callable[[], "Result"], output: Path, report: bool) -> None:
-    """Check the folder before the work, write the result after it, and show the top genes."""
-    from genesift.results.folder import check_folder
+    """Hold the folder during the work, write the result, and show the top genes."""
+    from genesift.results.folder import reserve
 
-    check_folder(output, method, click.get_current_context().params)
-    result = compute()
-    gs.write(result, output, report=report)
+    with reserve(output, method, click.get_current_context().params):
+        result = compute()
+        gs.write(result, output, report=report)
+    show(result, output, report)
+
+
+def show(result: "Result | CohortResults", output: Path, report: bool) -> None:
     click.echo(repr(result))
     click.echo(f"Results are in {output}" + (f": open {output / 'report.html'}" if report else ""), err=True)
 

@@ -2,16 +2,17 @@
 
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import click
 
 import genesift as gs
-from genesift.core.errors import OutputError
 from genesift.core.options import complete
 from genesift.methods.mcgfinder.options import CohortOptions, McgfinderOptions
 
-from .common import deliver, flags, output_flags
+from .common import deliver, flags, output_flags, show, with_flags
+
+# The exit status that tells a script to look for the cohorts that were written.
+SOME_FAILED = 3
 
 
 @click.command()
@@ -38,26 +39,21 @@ def mcgfinder(
         raise click.UsageError("Give either --per-file or --by.")
     source = list(mutations) if per_file or len(mutations) > 1 else mutations[0]
     if per_file or by:
-        results = gs.mcgfinder_cohorts(source, by=by, n_jobs=n_jobs, **options)
-        _deliver_cohorts(results, output, report, complete(CohortOptions, n_jobs=n_jobs)["n_jobs"])
+        _deliver_cohorts(source, output, report, by=by, n_jobs=n_jobs, **options)
     else:
         deliver("mcgfinder", lambda: gs.mcgfinder(source, **options), output, report)
 
 
-def _deliver_cohorts(results: dict[str, Any], output: Path, report: bool, n_jobs: int) -> None:
-    from functools import partial
+def _deliver_cohorts(source: str | list[str], output: Path, report: bool, **options: Any) -> None:
+    from genesift.api.files import write_cohorts
+    from genesift.results.folder import reserve
 
-    from genesift.core.parallel import run_each
-    from genesift.results.folder import check_folder
-
-    # Escaped, so that a name such as "../x" or "G1/S" stays one folder inside DIR.
-    folders = {name: output / quote(name, safe=" ,+()").replace(".", "%2E") for name in results}
-    if len({folder.name.casefold() for folder in folders.values()}) < len(folders):
-        raise OutputError("Some cohorts' names differ only in letter case, so their folders would clash. Rename them.")
-    for folder in folders.values():
-        check_folder(folder, "mcgfinder", click.get_current_context().params)
-    jobs = {name: (results[name], folder) for name, folder in folders.items()}
-    run_each(partial(gs.write, report=report), jobs, "Writing", n_jobs)
-    for name, result in results.items():
-        click.echo(f"{name}: {result.headline()} {' '.join(result.drivers['gene'].head(5))}")
-    click.echo(f"Results are in {output}, a folder for each cohort", err=True)
+    with reserve(output, gs.CohortResults.method, click.get_current_context().params):
+        results = gs.mcgfinder_cohorts(source, **options)
+        written = write_cohorts(results, output, report, complete(CohortOptions, n_jobs=options["n_jobs"])["n_jobs"])
+    show(written, output, report)
+    if written.failed:
+        click.echo(f"Written: {', '.join(written)}", err=True)
+        for name, why in written.failed.items():
+            click.echo(f"Not written: {name}: {with_flags(why)}", err=True)
+        click.get_current_context().exit(SOME_FAILED)

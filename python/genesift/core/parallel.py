@@ -2,9 +2,10 @@
 
 import sys
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import BrokenExecutor
 from contextlib import nullcontext, suppress
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import joblib
 
@@ -12,29 +13,58 @@ from .errors import GenesiftError, GenesiftWarning
 from .progress import progress_to, track
 
 Value = TypeVar("Value")
+_Done = tuple[str, Value | GenesiftError, list[Warning | str]]
+
+_DIED = "Its process was killed, most likely for want of memory. Use a larger machine."
 
 
-def run_each(job: Callable[..., Value], arguments: Mapping[str, tuple], step: str, n_jobs: int) -> dict[str, Value]:
-    """`job(*arguments[name])` for each name. Its errors and warnings reach the caller, under that name."""
+def run_each(
+    job: Callable[..., Value], arguments: Mapping[str, tuple], step: str, n_jobs: int
+) -> Iterator[tuple[str, Value | GenesiftError]]:
+    """Each name with the value or the error of `job(*arguments[name])`, as they finish. Warnings get the name."""
+    for name, outcome, caught in track(_finishing(job, dict(arguments), n_jobs), step, len(arguments)):
+        for warning in caught:
+            warnings.warn(f"{name}: {warning}", type(warning) if isinstance(warning, Warning) else None, stacklevel=2)
+        yield name, outcome
+
+
+def attempt(job: Callable[..., Value], *arguments: object) -> Value | GenesiftError:
+    """The job's value, or its error as one that can be pickled and shown."""
+    try:
+        return job(*arguments)
+    except GenesiftError as error:
+        return error
+    except Exception as error:
+        failure = GenesiftError(f"{type(error).__name__}: {error}")
+        failure.__cause__ = error
+        return failure
+
+
+def _finishing(job: Callable[..., Value], waiting: dict[str, tuple], n_jobs: int) -> Iterator[_Done[Value]]:
     with joblib.parallel_config(backend="dask") if _has_dask_client() else nullcontext():
-        n_jobs = min(joblib.effective_n_jobs(n_jobs or 1), len(arguments))
-        pool = joblib.Parallel(n_jobs, return_as="generator_unordered", max_nbytes=None)
-        outcomes = pool(joblib.delayed(_run)(job, name, each) for name, each in arguments.items())
-        done = dict(track(outcomes, step, len(arguments)))
-    for name in arguments:
-        for warning in done[name][1]:
-            warnings.warn(f"{name}: {warning}", type(warning), stacklevel=3)
-    return {name: done[name][0] for name in arguments}
+        n_jobs = min(joblib.effective_n_jobs(n_jobs), max(len(waiting), 1))
+
+        def run(names: list[str]) -> Iterator[_Done[Value]]:
+            pool = joblib.Parallel(n_jobs, return_as="generator_unordered", max_nbytes=None, batch_size=1)
+            for done in pool([joblib.delayed(_run)(job, name, waiting[name]) for name in names]):
+                del waiting[done[0]]
+                yield done
+
+        with suppress(BrokenExecutor):
+            yield from run(list(waiting))
+        # A worker that dies takes the whole pool along. One at a time, the rest have the memory to themselves.
+        for name in list(waiting):
+            try:
+                yield from run([name])
+            except BrokenExecutor:
+                yield name, GenesiftError(_DIED), []
 
 
-def _run(job: Callable[..., Any], name: str, arguments: tuple) -> tuple[str, tuple[Any, list[Any]]]:
+def _run(job: Callable[..., Value], name: str, arguments: tuple) -> _Done[Value]:
     with warnings.catch_warnings(record=True) as caught, progress_to(lambda *_: None):
         warnings.simplefilter("always", GenesiftWarning)
-        try:
-            value = job(*arguments)
-        except GenesiftError as error:
-            raise type(error)(f"{name}: {error}") from None
-    return name, (value, [warning.message for warning in caught])
+        outcome = attempt(job, *arguments)
+    return name, outcome, [warning.message for warning in caught]
 
 
 def _has_dask_client() -> bool:

@@ -2,8 +2,9 @@
 
 from .base import FORMAT_VERSION, Result, run_record
 from .coca import CocaResult
+from .cohorts import CohortResults
 from .mcgfinder import McgfinderResult
 
 RESULT_TYPES: dict[str, type[Result]] = {kind.method: kind for kind in (McgfinderResult, CocaResult)}
 
-__all__ = ["FORMAT_VERSION", "RESULT_TYPES", "CocaResult", "McgfinderResult", "Result", "run_record"]
+__all__ = ["FORMAT_VERSION", "RESULT_TYPES", "CocaResult", "CohortResults", "McgfinderResult", "Result", "run_record"]

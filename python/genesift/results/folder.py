@@ -1,35 +1,64 @@
-"""Result folders: writing one, and reading it back."""
+"""Result folders: what they hold, what they are named, and reading one back."""
 
+import hashlib
 import io
 import json
-from collections.abc import Iterator
+import re
+import unicodedata
+from collections import Counter
+from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
+from urllib.parse import quote
 
 import anndata
 import h5py
 
+from genesift._version import __version__
 from genesift.core.data import File
 from genesift.core.errors import InputError
 
-from . import RESULT_TYPES, Result
+from . import FORMAT_VERSION, RESULT_TYPES, CohortResults, Result
 from .annotation import as_anndata
-from .output import RECORD, replaceable_files, write_folder
+from .output import RECORD, Store, reserved
 from .stored import as_result
 from .tsv import to_tsv
 
 STORE, REPORT = "result.h5ad", "report.html"
 
+# In bytes. Most disks allow 255, and encrypted ones 143.
+_LONGEST_NAME = 120
+_NOT_ON_WINDOWS = re.compile(r"(CON|PRN|AUX|NUL|COM\d|LPT\d)|.* |", re.IGNORECASE)
 
-def write_result(result: Result, folder: Path, report: str | None) -> None:
-    """`report` is the page's text."""
-    earlier = check_folder(folder, result.method, [result.run["inputs"], result.run["parameters"]])
-    contents = {f"{name}.tsv": to_tsv(getattr(result, name)) for name in result.tsv_tables}
-    contents[STORE] = _to_h5ad(result)
+
+def reserve(folder: Path, method: str, inputs: object) -> AbstractContextManager[Store]:
+    """Hold a folder for a method's result. An error if writing there would lose anything but an earlier one."""
+    kind = CohortResults if method == CohortResults.method else RESULT_TYPES[method]
+    return reserved(folder, method, [*(f"{name}.tsv" for name in kind.tsv_tables), STORE, REPORT, RECORD], inputs)
+
+
+def files_of(result: Result | CohortResults, report: str | None) -> dict[str, bytes]:
+    """The content of a result's folder. `report` is the page's text."""
+    files = {f"{name}.tsv": to_tsv(getattr(result, name)) for name in result.tsv_tables}
+    if isinstance(result, Result):
+        files[STORE], record = _to_h5ad(result), result.run
+    else:
+        folders = folder_names(result)
+        record = {"method": result.method, "version": __version__, "format_version": FORMAT_VERSION}
+        record |= {"folders": {name: folders[name] for name in result}, "failed": result.failed}
     if report is not None:
-        contents[REPORT] = report.encode()
-    contents[RECORD] = (json.dumps({**result.run, "files": [*contents, RECORD]}, indent=2) + "\n").encode()
-    write_folder(folder, contents, earlier)
+        files[REPORT] = report.encode()
+    return files | {RECORD: (json.dumps({**record, "files": [*files, RECORD]}, indent=2) + "\n").encode()}
+
+
+def folder_names(results: CohortResults) -> dict[str, str]:
+    """For each cohort a folder of its own, valid on any disk: "../x" and "G1/S" stay one, and 乳腺癌 stays legible."""
+    escaped = {name: "".join(map(_escaped, name)) for name in [*results, *results.failed]}
+    uses = Counter(map(_as_compared, escaped.values()))
+    for name, text in escaped.items():
+        if uses[_as_compared(text)] > 1 or len(text.encode()) > _LONGEST_NAME or _NOT_ON_WINDOWS.fullmatch(text):
+            start = text.encode()[:_LONGEST_NAME].decode(errors="ignore")
+            escaped[name] = f"{start}-{hashlib.sha256(ascii(name).encode()).hexdigest()[:8]}"
+    return escaped
 
 
 def read_folder(path: File, key: str | None = None) -> Result:
@@ -43,18 +72,15 @@ def read_folder(path: File, key: str | None = None) -> Result:
     return as_result(anndata.AnnData(uns=uns), key=key)
 
 
-def check_folder(folder: Path, method: str, inputs: Any) -> list[str]:
-    """The earlier result's files in the folder; an error if writing there would lose anything else."""
-    names = [*(f"{name}.tsv" for name in RESULT_TYPES[method].tsv_tables), STORE, REPORT, RECORD]
-    return replaceable_files(folder, method, names, _texts(inputs))
+def _escaped(letter: str) -> str:
+    if letter.isprintable() and not letter.isascii():
+        return letter
+    return "%2E" if letter == "." else quote(letter, safe=" ,+()", errors="surrogatepass")
 
 
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list | tuple):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _texts(item)
+def _as_compared(name: str) -> str:
+    """macOS and Windows take names that differ only in case, or in how an accent is stored, for the same."""
+    return unicodedata.normalize("NFC", name).casefold()
 
 
 def _to_h5ad(result: Result) -> bytes:

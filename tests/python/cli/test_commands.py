@@ -1,7 +1,10 @@
 import gzip
 import inspect
+import os
+import signal
 import subprocess
 import sys
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -99,4 +102,18 @@ def test_bad_input_gets_one_message_and_no_results(command, maf_text, tmp_path, 
     (message,) = done.stderr.splitlines()
     assert message.startswith("Error: ")
     assert cause in message
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_ends_the_run_and_leaves_nothing(tmp_path, stop):
+    """The run waits for its input, which comes through a named pipe."""
+    os.mkfifo(tmp_path / "slow.maf")
+    words = [sys.executable, "-m", "genesift", "mcgfinder", "slow.maf", "-o", "out"]
+    not_ignored = partial(signal.signal, stop, signal.SIG_DFL)
+    with subprocess.Popen(words, cwd=tmp_path, stderr=subprocess.PIPE, preexec_fn=not_ignored) as run:
+        with (tmp_path / "slow.maf").open("w"):
+            run.send_signal(stop)
+        assert b"Interrupted" in run.stderr.read()
+    assert run.returncode == 130
     assert not (tmp_path / "out").exists()

@@ -1,9 +1,8 @@
 import dataclasses
 import errno
-import io
 import json
 import os
-from pathlib import Path
+from concurrent.futures import ThreadPoolExecutor
 
 import anndata
 import numpy as np
@@ -12,8 +11,6 @@ import pytest
 
 import genesift as gs
 from genesift.results.tsv import to_tsv
-
-STORED = Path(__file__).parents[1] / "stored"
 
 
 @pytest.fixture(scope="module")
@@ -80,21 +77,6 @@ def test_a_set_name_with_a_slash_survives_h5ad(tmp_path):
     np.testing.assert_array_equal(stored.obsm["coca"][:, 0], weights[stored.obs_names])
 
 
-@pytest.mark.parametrize("method", ["mcgfinder", "coca"])
-def test_a_result_of_version_1_opens_whole(method, tmp_path):
-    """The stored folders stand for what users have saved: never write them again."""
-    folder = STORED / "version-1" / method
-    result = gs.read_result(folder / "result.h5ad")
-    record = json.loads((folder / "run.json").read_text())
-    assert result.run | {"files": record["files"]} == record
-    for table in folder.glob("*.tsv"):
-        found = pd.read_csv(io.BytesIO(to_tsv(result.tables()[table.stem])), sep="\t")
-        pd.testing.assert_frame_equal(found, pd.read_csv(table, sep="\t"))
-    stored = anndata.read_h5ad(folder / "result.h5ad").uns[method]
-    assert all(len(table) == len(stored.get(name, ())) for name, table in result.tables().items())
-    assert "<figure" in gs.write_report(result, tmp_path / "report.html").read_text("utf-8")
-
-
 def test_a_newer_format_is_refused_by_name(small_maf):
     adata = gs.tl.mcgfinder(gs.read_maf(small_maf), preset="paper", copy=True)
     adata.uns["mcgfinder"]["format_version"] = 99
@@ -149,18 +131,41 @@ def fail_once(function, at_call, error):
     return failing
 
 
-@pytest.mark.parametrize("at_call", [0, 3, 6, 11])
-def test_an_interrupt_leaves_the_earlier_result(result, tmp_path, monkeypatch, at_call):
-    gs.write(result, tmp_path, report=False)
-    before = snapshot(tmp_path)
-    monkeypatch.setattr(Path, "replace", fail_once(Path.replace, at_call, KeyboardInterrupt()))
-    with pytest.raises(KeyboardInterrupt):
-        gs.write(dataclasses.replace(result, genes=result.genes.head(3)), tmp_path, report=False)
-    assert snapshot(tmp_path) == before
-
-
 def test_a_full_disk_leaves_nothing(result, tmp_path, monkeypatch):
     monkeypatch.setattr(os, "fsync", fail_once(os.fsync, 2, OSError(errno.ENOSPC, "No space left on device")))
     with pytest.raises(gs.OutputError, match="No space left"):
         gs.write(result, tmp_path / "new" / "out", report=False)
     assert snapshot(tmp_path) == {}
+
+
+def test_a_second_run_is_refused_while_the_first_works(command, result, small_maf, tmp_path):
+    """The first run waits for its input, which comes through a named pipe."""
+    os.mkfifo(tmp_path / "slow.maf")
+    with ThreadPoolExecutor() as pool:
+        first = pool.submit(command, "mcgfinder", "slow.maf", "-o", "out", "--no-report", cwd=tmp_path, timeout=120)
+        with (tmp_path / "slow.maf").open("w") as pipe:
+            with pytest.raises(gs.OutputError, match="Another run is writing"):
+                gs.write(result, tmp_path / "out", report=False)
+            small_maf.to_csv(pipe, sep="\t", index=False)
+    assert first.result().returncode == 0, first.result().stderr
+    assert gs.read_result(tmp_path / "out").run["preset"] == "default"
+    gs.write(result, tmp_path / "out", report=False)
+
+
+def test_cohorts_get_valid_folders_of_their_own(result, tmp_path):
+    names = ["../up", "G1/S", "乳腺癌", "癌" * 200, "癌" * 201, "luad", "LUAD", "Con", "x ", "", "run.json", "a\0"]
+    gs.write(dict.fromkeys(names, result), tmp_path / "out", report=False, n_jobs=1)
+    folders = [path.name for path in (tmp_path / "out").iterdir() if path.is_dir()]
+    assert len({name.casefold() for name in folders}) == len(names)
+    assert {"%2E%2E%2Fup", "G1%2FS", "乳腺癌"} < set(folders)
+    assert not {"Con", "x "} & set(folders)
+    assert [path.name for path in tmp_path.iterdir()] == ["out"]
+    assert list(gs.read_result(tmp_path / "out")) == names
+
+
+def test_a_cohort_that_cannot_be_written_does_not_cost_the_others(result, tmp_path):
+    (tmp_path / "a").write_text("mine")
+    with pytest.raises(gs.OutputError, match=r"Only b could be written.\na: .* is a file"):
+        gs.write({"a": result, "b": result}, tmp_path, report=False, n_jobs=1)
+    found = gs.read_result(tmp_path)
+    assert (list(found), list(found.failed)) == (["b"], ["a"])

@@ -2,7 +2,7 @@
 
 import os
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sized
 from pathlib import Path
 from typing import Any
 
@@ -11,27 +11,55 @@ from anndata import AnnData
 
 from genesift.core.account import Account
 from genesift.core.data import Mutations
-from genesift.core.errors import GenesiftWarning, InputError, examples
+from genesift.core.errors import GenesiftError, GenesiftWarning, InputError, examples
 from genesift.core.parallel import run_each
 from genesift.io.mutations.read import read_mutations
-from genesift.results import McgfinderResult
+from genesift.results import CohortResults, McgfinderResult
 
 from .kernels.decomposition import FEWEST_SAMPLES
 from .options import ManyCohortOptions
 from .run import analyse, run
 
 
-def run_apart(cohorts: Mapping[str, Mutations], options: ManyCohortOptions) -> dict[str, McgfinderResult]:
+def run_apart(cohorts: Mapping[str, Mutations | GenesiftError], options: ManyCohortOptions) -> CohortResults:
+    """A cohort that could not be converted from R is given as its error."""
     if options["samples"] is not None:
         raise InputError(
             "`samples` lists one cohort. For several, put each sample's cohort in `clinical`, and use `by`."
         )
-    return run_each(run, {name: (each, options) for name, each in cohorts.items()}, "Cohorts", options["n_jobs"])
+    return _run_all(run, cohorts, options)
 
 
-def run_split(mutations: Mutations, by: str, options: ManyCohortOptions) -> dict[str, McgfinderResult]:
-    parts = _split(read_mutations(mutations, options, sample_columns=[by]), by)
-    return run_each(analyse, {name: (part, options) for name, part in parts.items()}, "Cohorts", options["n_jobs"])
+def run_split(mutations: Mutations, by: str, options: ManyCohortOptions) -> CohortResults:
+    return _run_all(analyse, _split(read_mutations(mutations, options, sample_columns=[by]), by), options)
+
+
+def together(results: Mapping[str, McgfinderResult], failed: Mapping[str, str]) -> CohortResults:
+    """The results, compared with each other."""
+    return CohortResults(results, failed=failed)
+
+
+def _run_all(
+    job: Callable[..., McgfinderResult], cohorts: Mapping[str, object], options: ManyCohortOptions
+) -> CohortResults:
+    # With the largest first, the workers end together.
+    names = sorted(cohorts, key=lambda name: -_size(cohorts[name]))
+    jobs = {name: (cohorts[name], options) for name in names if not isinstance(cohorts[name], GenesiftError)}
+    outcomes = {**cohorts, **dict(run_each(job, jobs, "Cohorts", options["n_jobs"]))}
+    results = {name: each for name, each in outcomes.items() if isinstance(each, McgfinderResult)}
+    errors = {name: each for name, each in outcomes.items() if isinstance(each, GenesiftError)}
+    if not results:
+        first = next(iter(errors.values()))
+        raise type(first)("\n".join(f"{name}: {error}" for name, error in errors.items())) from first.__cause__
+    for name, error in errors.items():
+        warnings.warn(f"{name} was not analysed: {error}", GenesiftWarning, stacklevel=5)
+    return together(results, {name: str(error) for name, error in errors.items()})
+
+
+def _size(cohort: object) -> int:
+    if isinstance(cohort, str | os.PathLike):
+        return os.path.getsize(cohort) if os.path.isfile(cohort) else 0
+    return len(cohort) if isinstance(cohort, Sized) else 0
 
 
 def named(cohorts: Any) -> dict[str, Any]:
@@ -58,16 +86,16 @@ def _split(adata: AnnData, by: str) -> dict[str, AnnData]:
         )
     labels = adata.obs[by].astype("string").fillna("").to_numpy(object)
     members = {name: labels == name for name in sorted(set(labels))}
-    unusable = [name for name, rows in members.items() if not name or rows.sum() < FEWEST_SAMPLES]
-    if len(unusable) == len(members):
+    unlabelled = members.pop("", np.empty(0, bool))
+    if all(rows.sum() < FEWEST_SAMPLES for rows in members.values()):
         raise InputError(
             f"No value of {by} has {FEWEST_SAMPLES} samples: {examples(members)}. Choose another column for `by`."
         )
-    if unusable:
-        sizes = examples((f"{name or 'no value'} ({members[name].sum()})" for name in unusable), most=50)
-        message = f"Not analysed, for want of a value of {by} that {FEWEST_SAMPLES} samples share: {sizes}."
+    if unlabelled.any():
+        names = examples(adata.obs_names[unlabelled])
+        message = f"Not analysed, for want of a value of {by}: {unlabelled.sum():,} of the samples ({names})."
         warnings.warn(message, GenesiftWarning, stacklevel=5)
-    return {name: _cohort(adata, rows) for name, rows in members.items() if name not in unusable}
+    return {name: _cohort(adata, rows) for name, rows in members.items()}
 
 
 def _cohort(adata: AnnData, members: np.ndarray) -> AnnData:

@@ -1,3 +1,5 @@
+import pickle
+
 import pandas as pd
 import pytest
 
@@ -33,7 +35,7 @@ def test_files_in_parallel_give_the_serial_results(cohorts, alone, tmp_path):
 
 def test_a_column_splits_one_table_and_small_groups_are_named(cohorts, alone):
     stray = cohorts["a"].head(3).assign(Tumor_Sample_Barcode="stray", study="tiny")
-    with pytest.warns(gs.GenesiftWarning, match=r"tiny \(1\)"):
+    with pytest.warns(gs.GenesiftWarning, match=r"tiny was not analysed: .*at least 10"):
         results = gs.mcgfinder_cohorts(pd.concat([*cohorts.values(), stray]), by="study", n_jobs=1)
     assert_as_alone(results, alone)
     rows = results["a"].account.query("input == 'mutations' and unit == 'rows'")["count"]
@@ -55,10 +57,25 @@ def test_an_error_names_its_cohort(cohorts):
         gs.mcgfinder_cohorts({"few": cohorts["a"].head(3)})
 
 
-def test_cohort_names_cannot_leave_the_output_folder(command, cohorts, tmp_path):
-    table = pd.concat([cohorts["a"].assign(study="../up"), cohorts["b"]])
-    table.to_csv(tmp_path / "all.maf", sep="\t", index=False)
-    done = command("mcgfinder", "all.maf", "--by", "study", "--n-jobs", 1, "-o", "out", "--no-report", cwd=tmp_path)
-    assert done.returncode == 0, done.stderr
-    assert {gs.read_result(folder).run["cohort"] for folder in (tmp_path / "out").iterdir()} == {"../up", "b"}
-    assert sorted(path.name for path in tmp_path.iterdir()) == ["all.maf", "out"]
+def test_many_cohorts_are_one_result_and_still_a_dict(cohorts, alone, tmp_path):
+    with pytest.warns(gs.GenesiftWarning, match="gone was not analysed"):
+        results = gs.mcgfinder_cohorts({"gone": tmp_path / "gone.maf", **cohorts}, n_jobs=1)
+    assert isinstance(results, dict)
+    assert_as_alone(results, alone)
+    assert results.cohorts["cohort"].tolist() == ["a", "b", "gone"]
+    assert "gone.maf" in results.cohorts["error"][2]
+    assert results.drivers["cohort"].tolist() == [name for name in alone for _ in alone[name].drivers["gene"]]
+    assert "in 2 cohorts" in repr(results)
+    gs.write(results, tmp_path, report=False, n_jobs=1)
+    for copy in (gs.read_result(tmp_path), pickle.loads(pickle.dumps(results))):
+        assert repr(copy) == repr(results)
+        assert copy.failed == results.failed
+
+
+def test_the_command_writes_the_cohorts_that_it_can_and_says_which(command, cohorts, tmp_path):
+    cohorts["a"].to_csv(tmp_path / "good.maf", sep="\t", index=False)
+    cohorts["b"].head(3).to_csv(tmp_path / "small.maf", sep="\t", index=False)
+    done = command("mcgfinder", "small.maf", "good.maf", "--per-file", "--n-jobs", 1, "-o", "out", cwd=tmp_path)
+    assert done.returncode == 3, done.stderr
+    assert "Written: good\nNot written: small: mCGfinder needs at least 10 samples" in done.stderr
+    assert [path.name for path in (tmp_path / "out").iterdir() if path.is_dir()] == ["good"]
