@@ -53,7 +53,7 @@ def hotspot_pvalues(events: Events, passengers: Passengers, lengths: np.ndarray)
     tails = np.ones(len(sites))
     for is_indel in (False, True):
         rows = np.flatnonzero(sites.is_indel == is_indel)
-        count, change = carriers[rows], sites.change[rows] * (not is_indel)
+        count, change = carriers[rows], sites.context[rows] * (not is_indel)
         repeat = _repeat_chance(count > 1, density[sites.gene[rows]] * len(rows), change, PRIOR_REPEAT_FACTOR[is_indel])
         null = np.flatnonzero(sites.effect[rows] == SILENT)
         if len(null) < LEAST_SILENT_SHARE * len(rows):

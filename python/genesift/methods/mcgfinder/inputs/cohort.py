@@ -20,6 +20,7 @@ from genesift.methods.mcgfinder.kernels.events import (
     incidence,
     independent,
     merged,
+    numbered_by_content,
     per_value,
 )
 from genesift.methods.mcgfinder.kernels.patients import find_patients
@@ -49,8 +50,9 @@ def prepare(
     events, has_classes = _events(adata, samples, entries, gene_of_column, background, exact, notes)
     removed = np.bincount(events.gene, minlength=len(listed)).astype(bool) & ~listed
     patient = _patients(adata, samples, events, notes) if options["merge_patients"] else np.arange(len(samples))
-    mutations = merged(events, patient)
     coverage = _declared_coverage(adata, samples, background, exact)
+    patient = numbered_by_content(patient, events, coverage.panel)
+    mutations = merged(events, patient)
     undeclared = np.bincount(patient, coverage.panel) == 0
     if options["sequenced"] == "listed":
         coverage.covers[0] = listed | removed
@@ -169,8 +171,9 @@ def _territory(
         (each for each in choices if not _too_wide(each & background.well_measured, counts, rates)), counts > 0
     )
     if rates[territory].sum() > rates.sum() / 2 and len(narrow := panel_samples(mutated, rates)):
+        names = samples.loc[narrow].sort_values()
         raise InputError(
-            f"At least {len(narrow):,} samples ({examples(samples.loc[narrow])}) have mutations in the same few genes "
+            f"At least {len(names):,} samples ({examples(names)}) have mutations in the same few genes "
             "only, as with a gene panel, while others span the exome. The panel's genes would pass for drivers. "
             "Declare it with `panels` and `sample_panels`, or analyse these samples apart. If all are whole exomes, "
             "set `sequenced` to exome."

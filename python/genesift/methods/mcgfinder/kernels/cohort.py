@@ -10,7 +10,7 @@ from .events import Events
 
 @dataclass(frozen=True)
 class Cohort:
-    """Genes are numbered as in the background, and samples in the order of their names.
+    """Genes are numbered as in the background, samples in the order of their names, and patients by their mutations.
 
     Attributes
     ----------

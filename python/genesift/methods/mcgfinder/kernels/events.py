@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from genesift.genes.background import FRAMESHIFT, MISSENSE, NONSENSE, SILENT
+from genesift.genes.background import CLASSES, FRAMESHIFT, MISSENSE, NONSENSE, SILENT
 
 _CLASS_OF = {
     "Silent": SILENT,
@@ -23,7 +23,8 @@ _INDELS = {"Frame_Shift_Del", "Frame_Shift_Ins", "In_Frame_Del", "In_Frame_Ins"}
 SAME_EVENT_BASES = 10
 # Amino acids and bases are kept as their ASCII codes.
 LETTERS = 128
-_CHANGES = (LETTERS, LETTERS, 2)
+# By the strand that has the pyrimidine.
+SUBSTITUTIONS = ("C>A", "C>G", "C>T", "T>A", "T>C", "T>G")
 
 
 @dataclass(frozen=True)
@@ -40,8 +41,10 @@ class Events:
         The same number for the same change; -1 where the input does not say what changed.
     position, residue
         0 where unknown.
-    change
-        The amino acids before and after, and whether the base change is C>T: together they tell mutable contexts.
+    amino_acid, new_amino_acid
+        The character codes of the residue before and after the change; 0 where unknown.
+    substitution
+        The position in `SUBSTITUTIONS`; -1 where unknown, or no change of one base.
     """
 
     carrier: np.ndarray
@@ -51,7 +54,9 @@ class Events:
     site: np.ndarray
     position: np.ndarray
     residue: np.ndarray
-    change: np.ndarray
+    amino_acid: np.ndarray
+    new_amino_acid: np.ndarray
+    substitution: np.ndarray
 
     def __len__(self) -> int:
         return len(self.gene)
@@ -61,9 +66,10 @@ class Events:
         return type(self)(*(getattr(self, field.name).take(rows) for field in dataclasses.fields(self)))
 
     @property
-    def amino_acid(self) -> np.ndarray:
-        """The character code of the residue before the change, or 0."""
-        return np.unravel_index(self.change, _CHANGES)[0]
+    def context(self) -> np.ndarray:
+        """One number for both amino acids and whether C became T: together they tell CpG and other mutable sites."""
+        is_c_to_t = self.substitution == SUBSTITUTIONS.index("C>T")
+        return np.ravel_multi_index((self.amino_acid, self.new_amino_acid, is_c_to_t), (LETTERS, LETTERS, 2))
 
     def matrix(self, n_carriers: int, n_genes: int) -> sparse.csr_array:
         """Carriers × genes: 1 where there is a protein-changing mutation."""
@@ -98,7 +104,6 @@ def from_rows(rows: pd.DataFrame, sample: np.ndarray, gene: np.ndarray) -> Event
     effect = per_value(classes, lambda names: np.array([_CLASS_OF.get(name, MISSENSE) for name in names], np.int8))
     is_indel = per_value(classes, lambda names: names.isin(_INDELS))
     before, after, ref, alt = (per_value(rows[name], _letters) for name in ("ref_aa", "alt_aa", "ref", "alt"))
-    is_c_to_t = ((ref == ord("C")) & (alt == ord("T"))) | ((ref == ord("G")) & (alt == ord("A")))
     position, residue = rows["position"].to_numpy(np.int64), rows["residue"].to_numpy(np.int32)
 
     # Indels in one repeat differ in length and start, so their residue stands for the site.
@@ -106,27 +111,48 @@ def from_rows(rows: pd.DataFrame, sample: np.ndarray, gene: np.ndarray) -> Event
     place = np.where(by_residue, residue, position)
     allele = np.where(is_indel, 0, np.where(by_residue, after, alt))
     site = np.where(place > 0, numbered(gene, place, allele, effect, by_residue), -1)
-    change = np.ravel_multi_index((before, after, is_c_to_t), _CHANGES).astype(np.int32)
-    return Events(sample, gene, effect, is_indel, site, position, residue, change)
+    return Events(sample, gene, effect, is_indel, site, position, residue, before, after, _substitutions(ref, alt))
 
 
 def from_entries(sample: np.ndarray, gene: np.ndarray, is_silent: np.ndarray) -> Events:
     """From the entries of a matrix, which say nothing of the change."""
     unknown = np.zeros(len(gene), np.int32)
     effect = np.where(is_silent, SILENT, MISSENSE).astype(np.int8)
-    return Events(sample, gene, effect, unknown.astype(bool), unknown - 1, unknown, unknown, unknown)
+    return Events(
+        sample, gene, effect, unknown.astype(bool), unknown - 1, unknown, unknown, unknown, unknown, unknown - 1
+    )
+
+
+def paired(first: np.ndarray, second: np.ndarray) -> np.ndarray:
+    """One number for each pair of numbers below 2³¹, that sorts as the pairs do."""
+    return first.astype(np.int64) * 2**32 + second
+
+
+def hashed(*columns: np.ndarray) -> np.ndarray:
+    """64 well-mixed bits for each row, the same on every machine."""
+    return pd.util.hash_pandas_object(pd.DataFrame(dict(enumerate(columns)), dtype=np.int64), index=False).to_numpy()
+
+
+def numbered_by_content(patient_of_sample: np.ndarray, events: Events, panel: np.ndarray) -> np.ndarray:
+    """The patients numbered anew, from the least mutated, in an order in which their names have no part."""
+    patient, n_patients = patient_of_sample[events.carrier], patient_of_sample.max() + 1
+    digest = np.zeros(n_patients, np.uint64)
+    np.add.at(digest, patient, hashed(events.gene, events.effect, events.site))
+    order = np.lexsort((np.bincount(patient_of_sample, panel), digest, np.bincount(patient, minlength=n_patients)))
+    return np.argsort(order)[patient_of_sample]
 
 
 def merged(events: Events, patient_of_sample: np.ndarray) -> Events:
     """Each patient's mutations: one for each site, and the most severe of each run of adjacent calls."""
     events = dataclasses.replace(events, carrier=patient_of_sample[events.carrier])
-    pair = events.carrier.astype(np.int64) << 32 | events.gene
+    pair = paired(events.carrier, events.gene)
     order = np.argsort(pair, kind="stable")
     follows = np.diff(pair[order], prepend=-1) == 0
     # Few genes are hit twice in a patient, and only those rows need comparing.
     is_tied = follows | np.roll(follows, -1)
     tied = order[is_tied]
-    tied = tied[np.lexsort([key[tied] for key in (events.change, events.residue, events.site, events.position, pair)])]
+    calls = events[tied]
+    tied = tied[np.lexsort((calls.context, calls.residue, calls.site, calls.position, pair[tied]))]
     position, site = events.position[tied], events.site[tied]
     is_near = (np.diff(position, prepend=0) <= SAME_EVENT_BASES) & (np.roll(position, 1) > 0)
     is_repeat = (np.diff(site, prepend=-2) == 0) & (site >= 0)
@@ -137,13 +163,11 @@ def merged(events: Events, patient_of_sample: np.ndarray) -> Events:
 
 
 def representatives(events: Events) -> np.ndarray:
-    """The row of one carrier for each site, picked without regard to who the carriers are."""
+    """The row of one carrier for each site: the middle one, which for patients is the one of median burden."""
     rows = np.flatnonzero(events.site >= 0)
-    site = events.site[rows]
-    lot = (_scrambled(site << 32 | events.carrier[rows]) >> np.uint64(32) << np.uint64(32)) | rows.astype(np.uint64)
-    winner = np.full(site.max(initial=-1) + 1, np.iinfo(np.uint64).max)
-    np.minimum.at(winner, site, lot)
-    return rows[winner[site] == lot]
+    rows = rows[np.argsort(paired(events.site[rows], events.carrier[rows]))]
+    first = np.flatnonzero(np.diff(events.site[rows], prepend=-1))
+    return rows[first + np.diff(first, append=len(rows)) // 2]
 
 
 def independent(events: Events) -> Events:
@@ -154,7 +178,7 @@ def independent(events: Events) -> Events:
     keep = events.site < 0
     keep[representatives(events)] = True
     rows = np.flatnonzero(keep)
-    cell = numbered(events.carrier[rows], events.gene[rows], events.effect[rows])
+    cell = paired(events.carrier[rows], events.gene[rows] * len(CLASSES) + events.effect[rows])
     return events[rows[np.unique(cell, return_index=True)[1]]]
 
 
@@ -162,5 +186,9 @@ def _letters(names: pd.Index) -> np.ndarray:
     return np.array([ord(name) % LETTERS if len(name) == 1 else 0 for name in map(str, names)], np.uint8)
 
 
-def _scrambled(numbers: np.ndarray) -> np.ndarray:
-    return pd.util.hash_array(numbers.astype(np.int64), categorize=False)
+def _substitutions(ref: np.ndarray, alt: np.ndarray) -> np.ndarray:
+    table = np.full((LETTERS, LETTERS), -1, np.int8)
+    for number, name in enumerate(SUBSTITUTIONS):
+        for before, _, after in (name, name.translate(str.maketrans("ACGT", "TGCA"))):
+            table[ord(before), ord(after)] = number
+    return table[ref, alt]

@@ -45,6 +45,14 @@ def test_row_order_and_duplicate_rows_change_nothing(cohort, result):
         pd.testing.assert_frame_equal(getattr(again, table), getattr(result, table), check_exact=True)
 
 
+def test_the_samples_names_change_nothing(cohort):
+    shared = [planted(gene, names(6, 7 * turn + 1), 50) for turn, gene in enumerate(builtin_background().genes[::1000])]
+    rows = pd.concat([cohort, *shared], ignore_index=True)
+    new = dict(zip(names(150), np.random.default_rng(0).permutation(names(150)), strict=True))
+    result, renamed = run(rows), run(rows.assign(**{SAMPLE: rows[SAMPLE].map(new)}))
+    pd.testing.assert_frame_equal(renamed.genes, result.genes, check_exact=True)
+
+
 def test_old_and_new_symbols_are_one_gene_in_the_commoner_spelling(cohort, result):
     renamed = cohort.copy()
     renamed.loc[renamed.index[renamed[GENE] == DRIVER][5:], GENE] = "MLL3"
