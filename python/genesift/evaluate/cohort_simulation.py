@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from genesift.core.errors import InputError
+from genesift.core.forks import unforked
 from genesift.genes.background import FRAMESHIFT, MISSENSE, NONSENSE, SILENT, builtin_background
 
 CLASSES = ["Silent", "Missense_Mutation", "Nonsense_Mutation", "Frame_Shift_Del", "Splice_Site"]
@@ -46,6 +47,7 @@ class SimulatedCohort:
     samples: pd.DataFrame
 
 
+@unforked()
 def simulate_cohort(
     n_samples: int = 400,
     *,

@@ -189,6 +189,6 @@ def _letters(names: pd.Index) -> np.ndarray:
 def _substitutions(ref: np.ndarray, alt: np.ndarray) -> np.ndarray:
     table = np.full((LETTERS, LETTERS), -1, np.int8)
     for number, name in enumerate(SUBSTITUTIONS):
-        for before, _, after in (name, name.translate(str.maketrans("ACGT", "TGCA"))):
-            table[ord(before), ord(after)] = number
+        for strand in (name, name.translate(str.maketrans("ACGT", "TGCA"))):
+            table[ord(strand[0]), ord(strand[-1])] = number
     return table[ref, alt]
