@@ -18,7 +18,8 @@ def empty_table(name: str) -> pd.DataFrame:
 class McgfinderResult(Result):
     """Driver genes, and the subgroups of samples that carry them.
 
-    Its tables are `genes` (best first), `samples`, `subgroups`, `profiles`, `associations`, `pairs`, `groups`,
+    Its tables are `genes` (best first), `hotspots`, `residues`, `samples`,
+    `subgroups`, `profiles`, `associations`, `pairs`, `groups`,
     `components`, `mutations`, `edges`, `carriers`, `territories`, `clinical` and `account`.
     `meanings(table)` explains their columns, and `run` has the preset, parameters and version.
     """
@@ -26,6 +27,7 @@ class McgfinderResult(Result):
     method = "mcgfinder"
     tsv_tables = (
         "genes",
+        "hotspots",
         "samples",
         "subgroups",
         "profiles",
@@ -40,6 +42,8 @@ class McgfinderResult(Result):
     components: pd.DataFrame
     mutations: pd.DataFrame
     edges: pd.DataFrame
+    hotspots: pd.DataFrame = field(default_factory=partial(empty_table, "hotspots"))
+    residues: pd.DataFrame = field(default_factory=partial(empty_table, "residues"))
     subgroups: pd.DataFrame = field(default_factory=partial(empty_table, "subgroups"))
     profiles: pd.DataFrame = field(default_factory=partial(empty_table, "profiles"))
     associations: pd.DataFrame = field(default_factory=partial(empty_table, "associations"))

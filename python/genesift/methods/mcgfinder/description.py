@@ -3,12 +3,17 @@
 from collections.abc import Collection
 from typing import Any
 
+import pandas as pd
+
+from genesift.core.errors import examples
 from genesift.genes.background import SILENT
 from genesift.genes.network import Network
 from genesift.methods.mcgfinder.kernels.cohort import Cohort
 
 from .options import McgfinderOptions
 
+# A gene with fewer carriers would hardly have been called.
+FEWEST_NOTED_CARRIERS = 5
 UNCALIBRATED = (
     "The published test treats all genes as equally mutable, so long genes are called too and its q-values are "
     "far too small. Use the default preset for a list to publish."
@@ -47,7 +52,12 @@ def describe_paper(options: McgfinderOptions, network: Network, n_components: in
 
 
 def describe_default(
-    cohort: Cohort, evidence: Collection[str], network: Network | None, n_components: int, options: McgfinderOptions
+    cohort: Cohort,
+    evidence: Collection[str],
+    network: Network | None,
+    catalogue: dict[str, list[str]],
+    n_components: int,
+    options: McgfinderOptions,
 ) -> dict[str, Any]:
     """`network` is None if it gave no weights."""
     methods, references = [], []
@@ -74,16 +84,53 @@ def describe_default(
     if further := [text for kind, text in _EVIDENCE.items() if kind in evidence]:
         apart = ", with the subgroups found anew without the tested gene" if "subgroup" in evidence else ""
         methods.append(f"Recurrence was combined with {_listing(further)}{apart}.")
+    if catalogue["cohorts"]:
+        but = (
+            f", without {_listing(catalogue['left_out'])}, with which patients are shared"
+            if catalogue["left_out"]
+            else ""
+        )
+        methods.append(
+            f"Genes were weighted by their evidence of selection in {len(catalogue['cohorts'])} other TCGA cohorts "
+            f"(MC3, Ellrott et al. 2018, and Broad GDAC Firehose{but}), and tested against their pattern there."
+        )
+        references.append(_MC3)
     if network is None:
         methods.append("P-values were corrected by the Benjamini-Hochberg procedure.")
     else:
         name, *cited = _NETWORKS.get(network.name, (f"the supplied network ({network.name})",))
         references += cited
         methods.append(
-            f"P-values were weighted by each gene's links and its neighbours' evidence in {name}, and corrected by "
+            f"P-values were weighted by the evidence of each gene's neighbours in {name}, and corrected by "
             "the Benjamini-Hochberg procedure."
         )
-    return {"methods": methods, "references": references}
+    return {"methods": methods, "references": list(dict.fromkeys(references))}
+
+
+def unlinked_note(network: Network, cohort: Cohort) -> str:
+    return (
+        f"The network links almost none of the tested genes, so it gives no evidence. It has "
+        f"{examples(network.genes, 3)}; the cohort has {examples(cohort.genes[cohort.tested], 3)}. Give a `network` "
+        "with the same kind of names."
+    )
+
+
+def left_out_note(cohorts: list[str]) -> list[str]:
+    if not cohorts:
+        return []
+    them = "that cohort" if len(cohorts) == 1 else "those cohorts"
+    return [f"Patients of TCGA's {_listing(cohorts)} were recognised, so the catalogue was used without {them}."]
+
+
+def silent_excess_note(genes: pd.DataFrame) -> list[str]:
+    flagged = genes[genes["silent_excess"] & (genes["n_carriers"] >= FEWEST_NOTED_CARRIERS)]
+    if flagged.empty:
+        return []
+    names = flagged.sort_values(["n_carriers", "gene"], ascending=[False, True])["gene"]
+    return [
+        f"Far more silent mutations than expected: {examples(names, most=10)}. Local hypermutation or faulty calls may "
+        "explain these genes' counts, so they are judged mainly by the kind and place of their mutations."
+    ]
 
 
 def _listing(items: list[str]) -> str:

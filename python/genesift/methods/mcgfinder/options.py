@@ -48,7 +48,8 @@ class EvidenceOptions(TypedDict, total=False):
     truncating: Annotated[bool, _of_default(True, "Take a high share of truncating mutations as evidence.")]
     hotspots: Annotated[bool, _of_default(True, "Take the same change in several patients as evidence.")]
     clustering: Annotated[bool, _of_default(True, "Take different changes close together in the protein as evidence.")]
-    network_weights: Annotated[bool, _of_default(True, "Weigh each gene by its links and its neighbours' evidence.")]
+    network_weights: Annotated[bool, _of_default(True, "Weigh each gene by its neighbours' evidence.")]
+    catalogue: Annotated[bool, _of_default(True, "Use the genes and residues that other cohorts show to be selected.")]
 
 
 class McgfinderOptions(MethodOptions, SubgroupOptions, NetworkOptions, MutationOptions, EvidenceOptions):

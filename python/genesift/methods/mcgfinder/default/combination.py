@@ -11,12 +11,22 @@ from .tails import SMALLEST
 STRENGTH = 0.15
 # The share of drivers that show each kind.
 SHOWN = {"recurrence": 0.9, "truncating": 0.5, "hotspot": 0.4, "clustering": 0.4, "subgroup": 0.2}
-STEP = 0.02
-LARGEST_SCORE = 40.0
+# The grid of the convolution: fine enough for p-values within 1%, and as wide as a double's precision allows.
+STEP, LARGEST_SCORE = 0.02, 40.0
+# About 40 of 20,000 genes drive a cancer.
+DRIVER_SHARE = 0.002
+# Larger p-values are so many that their small chances would add up to noise.
+LARGEST_TELLING_P = 0.01
 
 
 def likelihood_ratio(pvalues: np.ndarray) -> np.ndarray:
     return STRENGTH * np.maximum(pvalues, SMALLEST) ** (STRENGTH - 1)
+
+
+def driver_chance(pvalues: np.ndarray) -> np.ndarray:
+    """The chance that each gene is a driver, by its own evidence."""
+    odds = DRIVER_SHARE * likelihood_ratio(pvalues)
+    return np.where(pvalues < LARGEST_TELLING_P, odds / (1 + odds), 0)
 
 
 def combined_pvalues(evidence: Mapping[str, np.ndarray]) -> np.ndarray:

@@ -5,25 +5,30 @@ import pandas as pd
 from anndata import AnnData
 
 from genesift.core.account import Account
-from genesift.core.errors import examples
 from genesift.core.fdr import benjamini_hochberg
 from genesift.core.progress import track
-from genesift.genes.background import MISSENSE, SILENT, Background, builtin_background
+from genesift.genes.background import Background, builtin_background
+from genesift.genes.catalogue import builtin_catalogue
 from genesift.genes.network import Network
 from genesift.io.mutations.gene_rates import read_gene_rates
-from genesift.methods.mcgfinder.description import describe_default
+from genesift.methods.mcgfinder.description import describe_default, left_out_note, silent_excess_note, unlinked_note
 from genesift.methods.mcgfinder.inputs.cohort import prepare
 from genesift.methods.mcgfinder.kernels.cohort import Cohort
 from genesift.methods.mcgfinder.options import McgfinderOptions, matches_names
 from genesift.methods.mcgfinder.tables import Fit
+from genesift.results.columns.drivers import TABLES
 
+from .calls import call_columns
 from .combination import SHOWN, combined_pvalues
-from .hotspots import clustering_pvalues, commonest_residues, hotspot_pvalues, protein_lengths
-from .neighbours import links_among, network_weights, supporting_neighbours
-from .passengers import Passengers, expected_samples, fit_passengers
-from .recurrence import recurrence_pvalues, truncating_pvalues
+from .effects import effect_columns
+from .evidence import own_evidence
+from .knowledge import Knowledge, consult
+from .neighbours import links_among
+from .passengers import Passengers, fit_passengers
+from .pattern import pattern_pvalues
+from .recognition import shared_cohorts
+from .residues import with_places
 from .subgroups import Subgroups, carrying_components, component_pvalues, find_subgroups, subgroup_pvalues
-from .tails import SMALLEST, any_of
 
 # A network that links fewer of the tested genes is probably of another species.
 LEAST_LINKED_SHARE = 0.01
@@ -41,81 +46,73 @@ def fit(adata: AnnData, network: Network, options: McgfinderOptions, account: Ac
 
     next(steps)
     passengers = fit_passengers(cohort, background)
-    evidence = _evidence(cohort, passengers, background, options)
+    evidence = own_evidence(cohort, passengers, background, options)
+    pvalues = dict(evidence.pvalues)
 
     next(steps)
     links = links_among(background.genes, tested, network, exact=not matches_names(options))
     mutated = cohort.mutations.matrix(cohort.n_patients, len(tested))
-    first_pvalues = np.where(tested, combined_pvalues(evidence), 1)
+    first_pvalues = np.where(tested, combined_pvalues(pvalues), 1)
     subgroups = find_subgroups(mutated, first_pvalues, links, options)
     if options["subgroups"] and len(subgroups.scores) > 1:
-        evidence["subgroup"] = subgroup_pvalues(cohort.counted, passengers, subgroups)
-    combined = np.where(tested, combined_pvalues(evidence), 1)
+        pvalues["subgroup"] = subgroup_pvalues(cohort.counted, passengers, subgroups)
+    own = np.where(tested, combined_pvalues(pvalues), 1)
 
     next(steps)
-    is_weighted = (
-        options["network_weights"] and np.count_nonzero(np.diff(links.indptr)) > LEAST_LINKED_SHARE * tested.sum()
-    )
-    if options["network_weights"] and not is_weighted:
-        notes.append(
-            f"The network links almost none of the tested genes, so it gives no evidence. It has "
-            f"{examples(network.genes, 3)}; the cohort has {examples(cohort.genes[tested], 3)}. Give a `network` with "
-            "the same kind of names."
-        )
-    weights = network_weights(links, combined, tested) if is_weighted else np.ones(len(tested))
+    knowledge, consulted = _knowledge(adata, cohort, background, options)
+    is_linked = np.count_nonzero(np.diff(links.indptr)) > LEAST_LINKED_SHARE * tested.sum()
+    is_weighted = options["network_weights"] and is_linked
+    effects, by_pattern = effect_columns(cohort, passengers), pattern_pvalues(cohort, passengers, evidence, knowledge)
     genes = pd.DataFrame(
         {
             "gene": cohort.genes,
-            "pvalue": any_of(combined, 1 / weights).clip(SMALLEST),
             "component": carrying_components(mutated, passengers, subgroups.membership) + 1,
-            "n_mutated": cohort.n_mutated,
-            "expected": expected_samples(cohort, passengers),
-            **_counts(cohort),
-            **{f"p_{kind}": evidence.get(kind, np.nan) for kind in SHOWN},
-            "p_combined": combined,
-            "network_weight": weights,
-            "neighbours": supporting_neighbours(links, combined, cohort.genes) if is_weighted else "",
+            **effects,
+            "silent_excess": passengers.has_silent_excess,
+            **{f"p_{kind}": pvalues.get(kind, np.nan) for kind in SHOWN},
+            **call_columns(own, by_pattern, effects["n_carriers"], cohort, knowledge, links if is_weighted else None),
         }
-    )[tested].reset_index(drop=True)
-    genes.insert(2, "qvalue", benjamini_hochberg(genes["pvalue"].to_numpy()))
+    )[tested]
+    is_called = genes["qvalue"] < options["q_threshold"]
+    genes, places = with_places(genes, is_called, cohort.mutations, evidence.lengths, knowledge)
     components = _components(cohort, passengers, subgroups)
     next(steps, None)
 
-    facts = describe_default(cohort, evidence, network if is_weighted else None, len(subgroups.scores), options)
-    facts |= {"notes": notes, "n_patients": cohort.n_patients, "dispersion": float(passengers.dispersion)}
-    return Fit(genes, _samples(cohort, subgroups), components, facts)
-
-
-def _evidence(
-    cohort: Cohort, passengers: Passengers, background: Background, options: McgfinderOptions
-) -> dict[str, np.ndarray]:
-    """The p-values of each kind of evidence that the input can give, the subgroups' aside."""
-    mutations, counted = cohort.mutations, cohort.counted
-    lengths = protein_lengths(mutations, background)
-    evidence = {"recurrence": recurrence_pvalues(counted, passengers)}
-    if options["truncating"] and (counted.effect > MISSENSE).any():
-        evidence["truncating"] = truncating_pvalues(counted, passengers)
-    if options["hotspots"] and (mutations.site >= 0).any():
-        evidence["hotspot"] = hotspot_pvalues(mutations, passengers, lengths)
-    if options["clustering"] and counted.residue.any():
-        evidence["clustering"] = clustering_pvalues(counted, lengths)
-    return evidence
-
-
-def _counts(cohort: Cohort) -> dict[str, np.ndarray | float]:
-    """A count that the input cannot give is missing, not 0."""
-    gene, effect, n_genes = cohort.counted.gene, cohort.counted.effect, len(cohort.genes)
-    hotspot, n_hotspot = commonest_residues(cohort.mutations, n_genes)
-    n_sites, n_truncating, n_silent = (
-        np.bincount(gene[rows], minlength=n_genes) for rows in (effect != SILENT, effect > MISSENSE, effect == SILENT)
+    if options["network_weights"] and not is_linked:
+        notes.append(unlinked_note(network, cohort))
+    notes += left_out_note(consulted["left_out"]) + silent_excess_note(genes)
+    facts = describe_default(
+        cohort, pvalues, network if is_weighted else None, consulted, len(subgroups.scores), options
     )
-    return {
-        "n_sites": n_sites if (cohort.mutations.site >= 0).any() else np.nan,
-        "n_truncating": n_truncating if cohort.has_classes else np.nan,
-        "n_silent": n_silent if n_silent.any() else np.nan,
-        "hotspot": hotspot,
-        "n_hotspot": n_hotspot if cohort.mutations.residue.any() else np.nan,
+    facts |= {
+        "notes": notes,
+        "n_patients": cohort.n_patients,
+        "dispersion": float(passengers.dispersion),
+        "catalogue": consulted,
     }
+    return Fit(
+        _in_order(genes, "genes"),
+        _samples(cohort, subgroups),
+        components,
+        facts,
+        {name: _in_order(rows, name) for name, rows in places.items()},
+    )
+
+
+def _knowledge(
+    adata: AnnData, cohort: Cohort, background: Background, options: McgfinderOptions
+) -> tuple[Knowledge, dict[str, list[str]]]:
+    """What the catalogue says, and for the record its cohorts that were used and those that were left out."""
+    catalogue = builtin_catalogue()
+    is_on = np.full(len(catalogue.cohorts), options["catalogue"])
+    is_shared = shared_cohorts(cohort, background, catalogue) if is_on.any() else is_on
+    with_spots = options["hotspots"] and cohort.has_sites and "foreign_genome" not in adata.uns
+    knowledge = consult(catalogue, is_on & ~is_shared, background.genes, with_spots)
+    return knowledge, {"cohorts": knowledge.cohorts.tolist(), "left_out": catalogue.cohorts[is_shared].tolist()}
+
+
+def _in_order(table: pd.DataFrame, name: str) -> pd.DataFrame:
+    return table[[column for column in TABLES[name] if column in table]]
 
 
 def _samples(cohort: Cohort, subgroups: Subgroups) -> pd.DataFrame:

@@ -1,33 +1,37 @@
 """Evidence from places: the same change in several patients, and different changes close together."""
 
 import numpy as np
-import pandas as pd
+from scipy import special
 
 from genesift.genes.background import MISSENSE, SILENT, Background
-from genesift.methods.mcgfinder.kernels.events import Events, representatives
+from genesift.methods.mcgfinder.kernels.events import Events, paired, representatives
 
 from .passengers import BURDEN_RATIOS, Passengers
 from .tails import SMALLEST, any_of, negative_binomial_tail
 
-# A patient with over this many times the usual burden counts as a part of a carrier.
-FULL_CARRIER_BURDEN = 3.0
+# By stratum. A patient with over three times the usual burden counts as a part of a carrier.
+CARRIER_SHARES = np.minimum(3 / BURDEN_RATIOS, 1)
 # The chance that a site recurs, over the sites per residue, before the cohort is seen: substitutions, then indels.
 PRIOR_REPEAT_FACTOR = (0.7, 7.0)
-PRIOR_REPEATS = 10.0
-PRIOR_REPEATS_OF_CHANGE = 2.0
+# That prior counts as ten repeats in the whole cohort, and the cohort's rate as two in each mutable context.
+PRIOR_REPEATS, PRIOR_REPEATS_OF_CONTEXT = 10.0, 2.0
 # A site that has recurred is likelier to do so again.
 LATER_REPEAT_FACTOR = 1.5
 
 # Artefacts, germline variants and fragile sites add scale·k^-power to the chance of k or more carriers.
 ARTEFACT_SCALES = 10 ** np.arange(-4, 0.01, 0.25)
 ARTEFACT_POWERS = np.arange(1.5, 5.01, 0.25)
+# Where a cohort has too few sites to tell: the scale for substitutions and for indels, the power, and their doubt.
 PRIOR_SCALE = (2e-3, 2e-2)
 PRIOR_POWER = 4.0
 SCALE_SPREAD, POWER_SPREAD = 1.5, 0.7
-# Without silent sites to learn from, as for indels, the null is the sites of typical genes less the most recurrent.
-SPARED_SITES = 5
+# A power law has no end, but no artefact is taken to be commoner than this many times the commonest in the null.
+ARTEFACT_REACH = 3.0
+# Without silent sites to learn from, as for indels, the null is the typical genes less those with the fullest sites.
+SPARED_GENES = 5
 LEAST_SILENT_SHARE = 0.05
 
+# In residues beyond the first: one residue, a turn of a helix, a motif and a small domain.
 WINDOWS = (0, 3, 12, 50)
 # The windows overlap, so trying them all costs less than four independent tests.
 EFFECTIVE_WINDOWS = 2.5
@@ -41,42 +45,52 @@ def protein_lengths(events: Events, background: Background) -> np.ndarray:
     return np.maximum(lengths, 1)
 
 
-def hotspot_pvalues(events: Events, passengers: Passengers, lengths: np.ndarray) -> np.ndarray:
-    """Test each gene's most surprising number of carriers of one change, given the sites that are mutated."""
+def site_tails(events: Events, passengers: Passengers, lengths: np.ndarray) -> tuple[Events, np.ndarray]:
+    """One mutation of each protein-changing site, and the chance that a mutated passenger site has as many carriers."""
     events = events[events.site >= 0]
-    share = np.minimum(FULL_CARRIER_BURDEN / BURDEN_RATIOS, 1)[passengers.stratum_of(events)]
     sites = events[representatives(events)]
-    carriers = np.round(np.bincount(events.site, share)[sites.site]).clip(1)
+    carriers = np.round(np.bincount(events.site, CARRIER_SHARES[passengers.stratum_of(events)])[sites.site]).clip(1)
     passenger_sites = passengers.by_stratum(MISSENSE).sum(axis=1)
     density = passenger_sites / max(passenger_sites.sum(), SMALLEST) / lengths
 
     tails = np.ones(len(sites))
     for is_indel in (False, True):
         rows = np.flatnonzero(sites.is_indel == is_indel)
-        count, change = carriers[rows], sites.context[rows] * (not is_indel)
-        repeat = _repeat_chance(count > 1, density[sites.gene[rows]] * len(rows), change, PRIOR_REPEAT_FACTOR[is_indel])
-        null = np.flatnonzero(sites.effect[rows] == SILENT)
-        if len(null) < LEAST_SILENT_SHARE * len(rows):
-            null = np.flatnonzero(passengers.typical[sites.gene[rows]])
-            null = null[np.argsort(-count[null], kind="stable")[SPARED_SITES:]]
+        count, gene, context = carriers[rows], sites.gene[rows], sites.context[rows] * (not is_indel)
+        repeat = _repeat_chance(count > 1, density[gene] * len(rows), context, PRIOR_REPEAT_FACTOR[is_indel])
+        null = sites.effect[rows] == SILENT
+        if null.sum() < LEAST_SILENT_SHARE * len(rows):
+            fullest = np.zeros(len(lengths))
+            np.maximum.at(fullest, gene, count * passengers.typical[gene])
+            null = passengers.typical[gene] & ~np.isin(gene, np.argsort(-fullest, kind="stable")[:SPARED_GENES])
         scale, power = _artefact_tail(count[null], repeat[null], PRIOR_SCALE[is_indel])
-        again = np.flatnonzero(count > 1)
-        tails[rows[again]] = sum(_carrier_tail(count[again] + more, repeat[again], scale, power) for more in (0, 1)) / 2
+        most, again = ARTEFACT_REACH * count[null].max(initial=2), np.flatnonzero(count > 1)
+        mid_counts = count[again] + np.c_[[0, 1]]
+        # Beyond the reach of artefacts, the tail falls as a Poisson count's does.
+        beyond = np.minimum(special.gammainc(mid_counts, most) / special.gammainc(most, most), 1)
+        tails[rows[again]] = (_carrier_tail(mid_counts, repeat[again], scale, power) * beyond).mean(axis=0)
     changing = sites.effect != SILENT
-    best = np.ones(len(lengths))
-    np.minimum.at(best, sites.gene[changing], tails[changing])
-    return any_of(best, np.bincount(sites.gene[changing], minlength=len(lengths))).clip(SMALLEST)
+    return sites[changing], tails[changing]
+
+
+def hotspot_pvalues(sites: Events, tails: np.ndarray, n_genes: int, favour: np.ndarray | None = None) -> np.ndarray:
+    """Test each gene's most surprising site, given those that are mutated. They share its chances by their `favour`."""
+    tries = np.bincount(sites.gene, favour, n_genes)[sites.gene] / (1 if favour is None else favour)
+    best = np.ones(n_genes)
+    np.minimum.at(best, sites.gene, any_of(tails, tries))
+    return best.clip(SMALLEST)
 
 
 def clustering_pvalues(events: Events, lengths: np.ndarray) -> np.ndarray:
     """Test the fullest window along each protein. `events` are independent, so each change counts once."""
     events = events[(events.effect == MISSENSE) & (events.residue > 0)]
-    places = np.sort(events.gene.astype(np.int64) << 32 | events.residue)
+    places = np.sort(paired(events.gene, events.residue))
+    gene = np.sort(events.gene)
     n_sites, best = np.bincount(events.gene, minlength=len(lengths)), np.ones(len(lengths))
     for width in WINDOWS:
         fullest = np.zeros(len(lengths), int)
         following = np.searchsorted(places, places + width, "right") - np.arange(len(places)) - 1
-        np.maximum.at(fullest, places >> 32, following)
+        np.maximum.at(fullest, gene, following)
         genes = np.flatnonzero(fullest)
         mean = (n_sites[genes] - 1) * np.minimum((width + 1) / lengths[genes], 1)
         mid_p = negative_binomial_tail(fullest[genes] + np.c_[[0, 1]], mean, LOCAL_SHAPE).mean(axis=0)
@@ -84,28 +98,11 @@ def clustering_pvalues(events: Events, lengths: np.ndarray) -> np.ndarray:
     return any_of(best, EFFECTIVE_WINDOWS).clip(SMALLEST)
 
 
-def commonest_residues(events: Events, n_genes: int) -> tuple[np.ndarray, np.ndarray]:
-    """Each gene's residue that the most patients have changed, such as R273, and their number: "" and 0 below two."""
-    events = events[(events.effect != SILENT) & (events.residue > 0)]
-    place, places = pd.factorize(events.gene.astype(np.int64) << 32 | events.residue)
-    count, letter = np.bincount(place), np.zeros(len(places), int)
-    np.maximum.at(letter, place, events.amino_acid)
-    recurrent = np.flatnonzero(count > 1)
-    recurrent = recurrent[np.lexsort((places[recurrent], -count[recurrent], places[recurrent] >> 32))]
-    genes, first = np.unique(places[recurrent] >> 32, return_index=True)
-    best = recurrent[first]
-    labels, counts = np.full(n_genes, "", object), np.zeros(n_genes, int)
-    pairs = zip(letter[best].tolist(), (places[best] & 0xFFFFFFFF).tolist(), strict=True)
-    labels[genes] = [f"{chr(code) if chr(code).isalpha() else 'X'}{residue}" for code, residue in pairs]
-    counts[genes] = count[best]
-    return labels, counts
-
-
-def _repeat_chance(repeated: np.ndarray, density: np.ndarray, change: np.ndarray, prior_factor: float) -> np.ndarray:
-    """The chance that a passenger site has a second carrier, learnt from the other sites with the same change."""
+def _repeat_chance(repeated: np.ndarray, density: np.ndarray, context: np.ndarray, prior_factor: float) -> np.ndarray:
+    """The chance that a passenger site has a second carrier, learnt from the other sites of the same context."""
     odds = density * (repeated.sum() + PRIOR_REPEATS) / (density.sum() + PRIOR_REPEATS / prior_factor)
-    others = np.bincount(change, repeated)[change] - repeated
-    odds *= (others + PRIOR_REPEATS_OF_CHANGE) / (np.bincount(change, odds)[change] + PRIOR_REPEATS_OF_CHANGE)
+    others = np.bincount(context, repeated)[context] - repeated
+    odds *= (others + PRIOR_REPEATS_OF_CONTEXT) / (np.bincount(context, odds)[context] + PRIOR_REPEATS_OF_CONTEXT)
     return odds / (1 + odds)
 
 

@@ -1,4 +1,4 @@
-"""The network as evidence: a weight for each gene, from its links and from its neighbours' p-values."""
+"""The network as evidence: a weight for each gene, from what is known of its neighbours."""
 
 import numpy as np
 from scipy import sparse
@@ -7,18 +7,16 @@ from genesift.genes.names import match
 from genesift.genes.network import Network
 from genesift.methods.mcgfinder.kernels.events import incidence
 
-from .combination import likelihood_ratio
+from .combination import driver_chance
 
-DRIVER_SHARE = 0.002
-# A neighbour with a larger p-value gives no support.
-SUPPORTING_P = 1e-3
-# The powers are near their maximum-likelihood values (benchmarks/drivers/weights.py).
-DEGREE_SCALE, DEGREE_POWER = 5.0, 1.3
-SUPPORT_SCALE, SUPPORT_POWER = 3.0, 2.5
+# The power is near its maximum-likelihood value (benchmarks/drivers/weights.py).
+SUPPORT_SCALE, SUPPORT_POWER = 3.0, 1.5
+# A neighbour that drives other cancers says a third as much as one that drives this one.
+ELSEWHERE_SUPPORT = 1 / 3
 # A driver that nobody has studied has no links, and must stay within reach.
-LEAST_WEIGHT = 0.05
+LEAST_WEIGHT = 0.25
 MOST_NAMED = 5
-LEAST_NAMED_BELIEF = 0.5
+LEAST_NAMED_CHANCE = 0.5
 
 
 def links_among(genes: np.ndarray, tested: np.ndarray, network: Network, exact: bool) -> sparse.csr_array:
@@ -31,33 +29,30 @@ def links_among(genes: np.ndarray, tested: np.ndarray, network: Network, exact: 
     return links / links.data.mean() if links.nnz else links
 
 
-def weight_factors(links: sparse.csr_array, pvalues: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """What each gene's degree says, and what its neighbours say. Its own p-value has no part in either."""
+def support(links: sparse.csr_array, pvalues: np.ndarray, selected: np.ndarray) -> np.ndarray:
+    """What each gene's neighbours say, by their p-values and by the number of other cohorts that they drive.
+
+    It is scaled by the root of the degree, as the paper's Laplacian is. The gene's own evidence has no part in it.
+    """
     degree = links.sum(axis=1)
-    usual = degree[degree > 0].mean()
-    support = links @ _belief(pvalues) / np.sqrt(np.maximum(degree, 1) / usual)
-    return 1 + DEGREE_SCALE * degree / usual, 1 + SUPPORT_SCALE * support
+    driving = driver_chance(pvalues) + ELSEWHERE_SUPPORT * np.minimum(selected, 1)
+    return 1 + SUPPORT_SCALE * (links @ driving) / np.sqrt(np.maximum(degree, 1) / degree[degree > 0].mean())
 
 
-def network_weights(links: sparse.csr_array, pvalues: np.ndarray, tested: np.ndarray) -> np.ndarray:
+def network_weights(
+    links: sparse.csr_array, pvalues: np.ndarray, selected: np.ndarray, tested: np.ndarray
+) -> np.ndarray:
     """Weights with a mean of 1 over the tested genes."""
-    degree, support = weight_factors(links, pvalues)
-    weights = degree**DEGREE_POWER * support**SUPPORT_POWER
+    weights = support(links, pvalues, selected) ** SUPPORT_POWER
     return LEAST_WEIGHT + (1 - LEAST_WEIGHT) * weights / weights[tested].mean()
 
 
 def supporting_neighbours(links: sparse.csr_array, pvalues: np.ndarray, genes: np.ndarray) -> np.ndarray:
     """For each gene, the names of its neighbours that are probably drivers, the strongest first."""
-    drivers = np.flatnonzero(_belief(pvalues) >= LEAST_NAMED_BELIEF)
+    drivers = np.flatnonzero(driver_chance(pvalues) >= LEAST_NAMED_CHANCE)
     drivers = drivers[np.argsort(pvalues[drivers], kind="stable")]
     near, names = links[:, drivers].sorted_indices(), genes[drivers]
     text = np.full(len(genes), "", object)
     for gene in np.flatnonzero(np.diff(near.indptr)):
         text[gene] = ", ".join(names[near.indices[near.indptr[gene] : near.indptr[gene + 1]][:MOST_NAMED]])
     return text
-
-
-def _belief(pvalues: np.ndarray) -> np.ndarray:
-    """The chance that each gene is a driver, by its own evidence."""
-    odds = DRIVER_SHARE * likelihood_ratio(pvalues)
-    return np.where(pvalues < SUPPORTING_P, odds / (1 + odds), 0)

@@ -11,8 +11,8 @@ from genesift.methods.mcgfinder.kernels.decomposition import decompose
 from genesift.methods.mcgfinder.kernels.events import Events
 from genesift.methods.mcgfinder.options import SubgroupOptions
 
-from .passengers import N_STRATA, Passengers
-from .recurrence import CHANGING, recurrence_pvalues
+from .passengers import CHANGING, N_STRATA, Passengers
+from .recurrence import recurrence_pvalues
 from .tails import any_of, beta_binomial_mid_p
 
 # Only genes with some evidence shape the subgroups. With all genes, subgroups follow the burden.

@@ -6,8 +6,12 @@ Tests use mid-p-values, which count half of the observed outcome. Whole ones are
 import numpy as np
 from scipy import special
 
+# Near the least that a double holds.
 SMALLEST = 1e-300
+# Newton's method takes about six.
 MOST_NEWTON_STEPS = 50
+# The lattice has this many steps up to the observed sum. A tail taken from 1 is rounding error below the least.
+LATTICE_STEPS, LEAST_LATTICE_P = 96, 1e-14
 
 
 def negative_binomial_tail(count: np.ndarray, mean: np.ndarray, shape: np.ndarray | float) -> np.ndarray:
@@ -68,6 +72,32 @@ def weighted_sum_mid_p(total: np.ndarray, means: np.ndarray, weights: np.ndarray
     root[far] += np.log(scaled[far] / root[far]) / root[far]
     pvalues[tested] = special.ndtr(-root)
     return pvalues.clip(SMALLEST, 1)
+
+
+def lattice_sum_mid_p(total: np.ndarray, means: np.ndarray, weights: np.ndarray, shape: np.ndarray) -> np.ndarray:
+    """As `weighted_sum_mid_p`, with `weights` for each row. They may lie far apart, where a saddlepoint fails.
+
+    Each weight is split between the lattice points round it, and Panjer's recursion gives the sum's distribution.
+    """
+    pvalues = np.ones(len(total))
+    tested = np.flatnonzero(total > 0)
+    means, shape, n_points = means[tested], shape[tested], LATTICE_STEPS + 3
+    steps = np.minimum(weights[tested] * LATTICE_STEPS / total[tested, None], LATTICE_STEPS + 1)
+    cell, upper = steps.astype(int) * len(tested) + np.arange(len(tested))[:, None], steps % 1
+    rates = np.bincount(
+        np.r_[cell, cell + len(tested)].ravel(),
+        np.r_[means * (1 - upper), means * upper].ravel(),
+        n_points * len(tested),
+    ).reshape(n_points, -1)
+    rate = rates[1:].sum(axis=0)
+    plain = rates / (shape + rate)
+    rising = plain * (shape - 1) * np.arange(n_points)[:, None]
+    mass = np.zeros((LATTICE_STEPS + 1, len(tested)))
+    mass[0] = np.exp(-shape * np.log1p(rate / shape))
+    for point in range(1, LATTICE_STEPS + 1):
+        mass[point] = np.einsum("jg,jg->g", plain[point:0:-1] + rising[point:0:-1] / point, mass[:point])
+    pvalues[tested] = 1 - mass.sum(axis=0) + mass[-1] / 2
+    return pvalues.clip(LEAST_LATTICE_P, 1)
 
 
 def any_of(pvalues: np.ndarray, tries: np.ndarray | float) -> np.ndarray:

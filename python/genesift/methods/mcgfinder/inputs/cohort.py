@@ -9,10 +9,11 @@ from genesift.core.account import Account
 from genesift.core.barcodes import parse_barcode
 from genesift.core.errors import InputError, examples
 from genesift.genes.background import MISSENSE, Background
+from genesift.genes.catalogue import builtin_catalogue
 from genesift.genes.names import match
 from genesift.io.tables.headings import key
 from genesift.methods.mcgfinder.kernels.cohort import Cohort
-from genesift.methods.mcgfinder.kernels.coverage import Coverage, is_partial, panel_samples
+from genesift.methods.mcgfinder.kernels.coverage import EXOME_SHARE, Coverage, filtered_out, is_partial
 from genesift.methods.mcgfinder.kernels.events import (
     Events,
     from_entries,
@@ -23,12 +24,16 @@ from genesift.methods.mcgfinder.kernels.events import (
     numbered_by_content,
     per_value,
 )
+from genesift.methods.mcgfinder.kernels.hidden_panels import panel_samples
 from genesift.methods.mcgfinder.kernels.patients import find_patients
 from genesift.methods.mcgfinder.options import McgfinderOptions, matches_names
 
 from .untested import often_mutated_note
 
+# Human MAFs have over 90% of their mutations in known genes, and those of other species far fewer.
 LEAST_KNOWN_SHARE = 0.6
+# Panels tend to hold the genes whose chances of driving the catalogue's cohorts add up to this.
+USUAL_ON_PANELS = 0.2
 # A short list of genes may well be mostly mutated.
 MANY_GENES = 1000
 # Funcotator writes __UNKNOWN__, R writes NA, and TCGA writes [Not Available].
@@ -166,11 +171,13 @@ def _territory(
 ) -> np.ndarray:
     """The genes that patients without a declared panel were sequenced for. `samples` is indexed by patient."""
     counts, rates = mutated.sum(axis=0), background.rates[:, MISSENSE]
+    judged = background.well_measured & ~filtered_out(counts, rates * background.well_measured, background.residues)
     choices = (np.ones_like(listed), listed)
-    territory = next(
-        (each for each in choices if not _too_wide(each & background.well_measured, counts, rates)), counts > 0
-    )
-    if rates[territory].sum() > rates.sum() / 2 and len(narrow := panel_samples(mutated, rates)):
+    territory = next((each for each in choices if not _too_wide(each & judged, counts, rates)), counts > 0)
+    catalogue = builtin_catalogue()
+    usual = match(catalogue.genes[catalogue.chance.sum(axis=0) > USUAL_ON_PANELS], background.genes)
+    is_usual = np.isin(np.arange(len(rates)), usual)
+    if rates[territory].sum() > EXOME_SHARE * rates.sum() and len(narrow := panel_samples(mutated, rates, is_usual)):
         names = samples.loc[narrow].sort_values()
         raise InputError(
             f"At least {len(names):,} samples ({examples(names)}) have mutations in the same few genes "

@@ -37,3 +37,7 @@ class Cohort:
     @property
     def n_patients(self) -> int:
         return len(self.coverage.panel)
+
+    @property
+    def has_sites(self) -> bool:
+        return bool((self.mutations.site >= 0).any())

@@ -88,9 +88,11 @@ def test_a_neighbour_of_drivers_gains_and_names_them():
     background = gs.mcgfinder(passengers()).genes["gene"].sort_values().to_numpy()
     links = [*zip(background[::2], background[1::2], strict=False), ("GALT", "ADSL"), ("GALT", "FAH")]
     drivers = planted("ADSL", names(25)), planted("FAH", names(15, 30))
-    weak, strong = (run(passengers(), *drivers, planted("GALT", names(n, 60)), network=links) for n in (4, 20))
+    weak, strong = (
+        run(passengers(), *drivers, planted("GALT", names(n, 60)), network=links, catalogue=False) for n in (4, 20)
+    )
     assert row(weak, "GALT")["neighbours"] == "ADSL, FAH"
-    assert row(weak, "GALT")["pvalue"] < row(weak, "GALT")["p_combined"] / 10
+    assert row(weak, "GALT")["pvalue"] < row(weak, "GALT")["p_combined"] / 5
     # A gene's own evidence does not come back to it through its neighbours.
     assert row(strong, "GALT")["network_weight"] == pytest.approx(row(weak, "GALT")["network_weight"], rel=0.02)
 
