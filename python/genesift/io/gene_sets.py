@@ -3,9 +3,10 @@
 import os
 import warnings
 from collections.abc import Iterable, Mapping
-from pathlib import Path
+from numbers import Real
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import polars as pl
 
@@ -14,21 +15,20 @@ from genesift.core.errors import GenesiftWarning, InputError, examples
 from genesift.genes.go import go_sets, names_go_sets
 from genesift.genes.names import is_human_gene
 
-from .tables.axis_names import gene_share, is_numbering, usable_genes
-from .tables.file_table import LIST_SEPARATORS, FileTable
-from .tables.files import as_path, extension, is_path, plain_name, read_lines
+from .set_layouts import SIGNS, GeneSet, open_sets, sets_in_file, sets_in_table
+from .tables.axis_names import gene_share, usable_genes
+from .tables.file_table import FileTable
+from .tables.files import extension, is_path
 from .tables.frame_table import FrameTable, is_frame
-from .tables.headings import distinct_names, find, find_gene, is_heading
-from .tables.layout import split_lines
-from .tables.numbers import is_number
-from .tables.read import Table, whole
+from .tables.headings import distinct_names
 from .tables.text import as_names, as_text
 
-Sets = list[tuple[str, list[str]]]
+# Each set's genes, with their weights.
+WeightedSets = dict[str, dict[str, float]]
 
-_SET_HEADINGS = ("gene_set", "gs_name", "set", "set_name", "pathway", "term", "term_name", "source", "panel", "ont")
-_MEMBER_HEADINGS = ("target", "member")
 _UNNAMED = "genes"
+# Real Entrez ids are nearly all known. Of the numbers up to 20,000 about half are.
+_KNOWN_SHARE_OF_IDS = 0.9
 
 
 def read_known_sets(source: Any, account: Account) -> dict[str, list[str]]:
@@ -37,158 +37,122 @@ def read_known_sets(source: Any, account: Account) -> dict[str, list[str]]:
 
 
 def read_gene_sets(source: Any, account: Account) -> dict[str, list[str]]:
+    return {name: list(genes) for name, genes in read_weighted_sets(source, account).items()}
+
+
+def read_weighted_sets(source: Any, account: Account) -> WeightedSets:
     """Each set's distinct genes, as written. Of different sets with one name, the later get a number."""
     sets = _sets(source)
     account.read("gene sets", "sets", len(sets))
     members = pl.DataFrame(
         {
-            "set": [at for at, (_, genes) in enumerate(sets) for _ in genes],
-            "gene": [gene for _, genes in sets for gene in genes],
-        },
-        schema={"set": pl.Int64, "gene": pl.String},
+            "set": np.repeat(np.arange(len(sets)), [len(each.genes) for each in sets]),
+            "gene": pl.Series([gene for each in sets for gene in each.genes], dtype=pl.String),
+            "weight": pl.Series(
+                [x for each in sets for x in each.weights or [1.0] * len(each.genes)], dtype=pl.Float64
+            ),
+        }
     )
     account.read("gene sets", "members", len(members))
-    distinct = members.unique(maintain_order=True)
-    account.leave_out("gene sets", "members", "listed twice in a set", len(members) - len(distinct))
-    counts = distinct["gene"].value_counts()
+    weight, member = pl.col("weight").fill_nan(None), ("set", "gene")
+    faults = {"weight 0 or none": (weight == 0).fill_null(True) | weight.is_infinite()}
+    if (members["weight"] != 1).any():
+        faults["listed with both signs"] = ((weight < 0).any() & (weight > 0).any()).over(member)
+        faults["listed again with more weight"] = weight.abs() < weight.abs().max().over(member)
+    for reason, fault in (faults | {"listed twice in a set": ~pl.struct(member).is_first_distinct()}).items():
+        is_faulty = members.select(fault).to_series()
+        account.leave_out("gene sets", "members", reason, is_faulty.sum(), members["gene"].filter(is_faulty))
+        members = members.filter(~is_faulty)
+    counts = members["gene"].value_counts()
     usable = usable_genes(
         counts["gene"], account, "gene sets", "members", counts["count"].to_numpy(), not is_path(source)
     )
-    kept = distinct.join(counts.filter(usable), on="gene", how="semi", maintain_order="left")
-    genes = dict(kept.group_by("set", maintain_order=True).agg("gene").iter_rows())
-    empty = [name for at, (name, _) in enumerate(sets) if at not in genes]
+    kept = members.join(counts.filter(usable), on="gene", how="semi", maintain_order="left")
+    grouped = kept.group_by("set", maintain_order=True).agg("gene", "weight").iter_rows()
+    found = {at: dict(zip(genes, weights, strict=True)) for at, genes, weights in grouped}
+    empty = [each.name for at, each in enumerate(sets) if at not in found]
     account.leave_out("gene sets", "sets", "no genes", len(empty), sorted(empty))
-    if not genes:
+    if not found:
         raise InputError(
             f"There is no gene in {source if is_path(source) else 'the gene sets'}. Give a GMT file, a list of genes, "
             "or a table of sets and genes."
         )
-    return _named_once([(sets[at][0], found) for at, found in genes.items()], account)
+    return _named_once([(sets[at].name, genes) for at, genes in found.items()], account)
 
 
-def _named_once(sets: Sets, account: Account) -> dict[str, list[str]]:
-    versions: dict[str, dict[tuple[str, ...], list[str]]] = {}
+def check_not_row_numbers(source: Any, known: pl.Series, genes: pd.Index) -> None:
+    """Positions among the `genes` would pass for Entrez ids, and the chance matches be ranked."""
+    numbers = known.cast(pl.Int64, strict=False)
+    if numbers.has_nulls() or (numbers > len(genes)).any() or known.is_in(genes.tolist()).any():
+        return
+    lists = source.values() if isinstance(source, Mapping) else [source]
+    are_text = any(np.asarray(each).dtype.kind not in "iuf" for each in lists)
+    is_run = np.ptp(numbers.to_numpy()) == len(numbers) - 1
+    if not are_text or is_run or is_human_gene(known).mean() < _KNOWN_SHARE_OF_IDS:
+        raise InputError(
+            f"The known genes are numbers ({examples(numbers.sort(), 3)}) that look like positions among the "
+            f"{len(genes):,} genes of the data. Give the genes' names, or Entrez ids as text."
+        )
+
+
+def _named_once(sets: list[tuple[str, dict[str, float]]], account: Account) -> WeightedSets:
+    versions: dict[str, list[dict[str, float]]] = {}
     for name, genes in sets:
-        of_name = versions.setdefault(name, {})
-        if (content := tuple(sorted(genes))) in of_name:
+        if genes in versions.setdefault(name, []):
             account.leave_out("gene sets", "sets", "given twice", 1, [name])
             account.leave_out("gene sets", "members", "of a set that is given twice", len(genes))
-        of_name.setdefault(content, genes)
-    # Numbered by content, so that the order of the lines does not decide which set keeps the name.
-    ordered = {name: [of_name[content] for content in sorted(of_name)] for name, of_name in versions.items()}
-    later = [(name, genes) for name in sorted(ordered) for genes in ordered[name][1:]]
-    if later:
+        else:
+            versions[name].append(genes)
+    shared = sorted(name for name, found in versions.items() if len(found) > 1)
+    if shared:
         warnings.warn(
-            f"Different gene sets have the same name: {examples(dict(later))}. All are kept, and numbered.",
+            f"Different gene sets have the same name: {examples(shared)}. All are kept, and numbered.",
             GenesiftWarning,
             stacklevel=3,
         )
-    sets = [(name, found[0]) for name, found in ordered.items()] + later
+    for name in shared:  # By content, so that the order of the lines does not decide which set keeps the name.
+        versions[name].sort(key=lambda genes: sorted(genes.items()))
+    sets = [(name, found[0]) for name, found in versions.items()]
+    sets += [(name, genes) for name in shared for genes in versions[name][1:]]
     return dict(zip(distinct_names(name for name, _ in sets), (genes for _, genes in sets), strict=True))
 
 
-def open_sets(path: Path) -> FileTable:
-    return FileTable(path, lambda row: _long_columns(row) is not None, LIST_SEPARATORS)
-
-
-def _sets(source: Any) -> Sets:
-    if isinstance(source, FileTable):
-        return _in_file(source)
-    if is_path(source):
-        path = as_path(source)
-        return _gmt(str(path), read_lines(path)) if extension(path) == ".gmt" else _in_file(open_sets(path))
+def _sets(source: Any) -> list[GeneSet]:
+    if isinstance(source, FileTable) or is_path(source):
+        return sets_in_file(source if isinstance(source, FileTable) else open_sets(source))
     if is_frame(source):
-        return _in_table(FrameTable(source), _UNNAMED)
+        return sets_in_table(FrameTable(source), _UNNAMED)
     if isinstance(source, pd.Series) and not all(map(pd.api.types.is_scalar, source)):
         source = source.to_dict()
-    if isinstance(source, Mapping):
-        return [(str(name), _genes(genes)) for name, genes in source.items()]
+    if isinstance(source, Mapping) and not _holds_numbers_by_gene(source):
+        return [_one_set(str(name), genes) for name, genes in source.items()]
     if not isinstance(source, Iterable):
         raise InputError(
             f"Gene sets must be a file, a table, a mapping or a list of genes, not {type(source).__name__}."
         )
     items = list(source)
-    if items and all(isinstance(each, os.PathLike) or extension(each) == ".gmt" for each in items):
+    if items and all(isinstance(each, os.PathLike) or extension(each) in (".gmt", ".gmx") for each in items):
         return [found for each in items for found in _sets(each)]
-    return [(_UNNAMED, _genes(source if isinstance(source, pd.Series) else items))]
+    return [_one_set(_UNNAMED, source if isinstance(source, pd.Series | Mapping) else items)]
 
 
-def _genes(genes: Any) -> list[str]:
+def _holds_numbers_by_gene(source: Mapping) -> bool:
+    return bool(source) and all(isinstance(value, Real | np.bool_) for value in source.values())
+
+
+def _one_set(name: str, genes: Any) -> GeneSet:
+    if isinstance(genes, Mapping) and _holds_numbers_by_gene(genes):
+        return GeneSet(name, as_names(genes.keys()).fill_null("").to_list(), list(map(float, genes.values())))
+    if isinstance(genes, Mapping) and all(str(side).lower() in SIGNS for side in genes):
+        signed = [(gene, SIGNS[side.lower()]) for side in genes for gene in _one_set(name, genes[side]).genes]
+        return GeneSet(name, [gene for gene, _ in signed], [sign for _, sign in signed])
     # Counts or ranks of genes would pass for Entrez ids.
-    if isinstance(genes, pd.Series) and genes.dtype.kind in "biuf" and gene_share(as_text(genes.index)) > 0.5:
-        genes = genes.index[genes.to_numpy(bool, na_value=False)] if genes.dtype.kind == "b" else genes.index
+    if isinstance(genes, pd.Series) and genes.dtype.kind in "biuf":
+        if (genes < 0).any():
+            return GeneSet(name, as_names(genes.index).fill_null("").to_list(), genes.astype(float).tolist())
+        if gene_share(as_text(genes.index)) > 0.5:
+            genes = genes.index[genes.to_numpy(bool, na_value=False)] if genes.dtype.kind == "b" else genes.index
     genes = list(genes) if isinstance(genes, Iterable) and not isinstance(genes, str) else [genes]
-    if all(type(gene) is str for gene in genes):
-        return [name for gene in genes if (name := gene.strip())]
-    return as_names(genes).drop_nulls().to_list()
-
-
-def _in_file(table: FileTable) -> Sets:
-    # Under another name a GMT shows by having genes where a list of them has further columns.
-    first, rest = as_names(table.header[:1]), as_names([_unweighted(cell) for cell in table.header[2:]])
-    has_header = find_gene(table.header, *_MEMBER_HEADINGS) is not None
-    if table.separator == "\t" and not has_header and gene_share(rest) > gene_share(first):
-        return _gmt(table.name, table.lines())
-    return _in_table(table, plain_name(table.name).stem)
-
-
-def _gmt(path: str, lines: Iterable[str]) -> Sets:
-    """A line is a name, a description, and the genes, parted by tabs alone."""
-    rows = split_lines(list(lines), "\t")
-    if rows and max(map(len, rows)) < 3:
-        raise InputError(
-            f"{path} is not a GMT file, whose lines hold a name, a description and genes, parted by tabs. Its first "
-            f"line starts with {rows[0][0][:40]!r}. Save it as tab-separated text."
-        )
-    described = [row for row in rows if len(row) > 2]
-    is_gene = is_human_gene(
-        row[1] if row[1] not in (row[0], *row[2:]) and not is_number(row[1]) else "" for row in described
-    )
-    if len(described) and is_gene.mean() > 0.8:
-        raise InputError(
-            f"The second cell of a GMT line is a description, but in {path} it is a gene ({described[0][1]}), which "
-            "would be lost. Put a description, or na, after each set's name."
-        )
-    return [(row[0], [_unweighted(gene) for gene in row[2:] if gene]) for row in rows]
-
-
-def _unweighted(cell: str) -> str:
-    """Enrichr writes a weight after each gene: TP53,1.0."""
-    gene, _, weight = cell.partition(",")
-    return gene if weight and is_number(weight) else cell
-
-
-def _long_columns(header: Any) -> tuple[int, int] | None:
-    name, gene = find(header, *_SET_HEADINGS), find_gene(header, *_MEMBER_HEADINGS)
-    return None if name is None or gene is None else (name, gene)
-
-
-def _in_table(table: Table, name: str) -> Sets:
-    """A row for each set and gene, or a list of genes with or without further columns."""
-    positions, gene = _long_columns(table.header), find_gene(table.header, *_MEMBER_HEADINGS)
-    if gene is None and table.header[0] and not any(map(is_heading, table.header)):
-        table.treat_header_as_row()
-    columns = whole(table)
-    shares = {at: gene_share(column) for at, column in enumerate(columns) if column.count()}
-    if not shares:
-        return []
-    of_genes = [at for at, share in shares.items() if share > 0.6] if gene is None else [gene]
-    if gene is None and len(columns[0]) == 1 and not any(table.header):  # All on one line.
-        return [(name, [columns[at][0] for at in shares if not is_number(columns[at][0]) or len(of_genes) != 1])]
-    # The names of sets repeat. Row numbers and ids beside a list do not.
-    repeats = columns[0].is_duplicated().any() and columns[0].n_unique() < columns[-1].n_unique()
-    if positions is None and list(shares) == [0, 1] and repeats and (1 in of_genes or not of_genes):
-        positions = (0, 1)
-    if positions is None and len(of_genes) > 1:
-        raise InputError(
-            f"{table.name} has several columns of genes. Name one of them gene, or give the sets as a GMT file."
-        )
-    if positions is None:
-        gene = of_genes[0] if of_genes else max(shares, key=lambda at: (shares[at], not is_numbering(columns[at])))
-        return [(name, columns[gene].drop_nulls().to_list())]
-    pairs = pl.DataFrame({"set": columns[positions[0]], "gene": columns[positions[1]]})
-    if nameless := pairs.filter(pl.col("set").is_null())["gene"].drop_nulls().to_list():
-        raise InputError(f"{table.name} lists genes without a set: {examples(nameless)}. Name the set in every row.")
-    return list(
-        pairs.drop_nulls("set").group_by("set", maintain_order=True).agg(pl.col("gene").drop_nulls()).iter_rows()
-    )
+    if all(type(gene) is str and gene.isascii() for gene in genes):
+        return GeneSet(name, [clean for gene in genes if (clean := gene.strip())])
+    return GeneSet(name, as_names(genes).drop_nulls().to_list())

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import anndata
 import h5py
@@ -26,8 +26,17 @@ def read_h5ad(path: Path) -> AnnData:
         return anndata.read_h5ad(path)
 
 
-def read_layer(path: Path, layer: str | None, lazy: bool | None) -> tuple[Any, Any, Any]:
-    """One matrix, its obs and its var. The matrix is a Dask array if `lazy`, or by default if it is large."""
+class Layer(NamedTuple):
+    """One matrix with its annotation, and the genes of a raw that it is not."""
+
+    values: Any
+    obs: Any
+    var: Any
+    raw_genes: list[str]
+
+
+def read_layer(path: Path, layer: str | None, lazy: bool | None) -> Layer:
+    """The matrix is a Dask array if `lazy`, or by default if it is large."""
     if lazy and not _has_dask():
         raise InputError("`lazy` needs Dask. Install it with: pip install 'genesift[dask]'.")
     with _reading(path), h5py.File(path, "r") as file:
@@ -38,7 +47,8 @@ def read_layer(path: Path, layer: str | None, lazy: bool | None) -> tuple[Any, A
         stored = file["raw/X"] if is_raw else file["X"] if layer is None else file["layers"][layer]
         obs, var = anndata.io.read_elem(file["obs"]), anndata.io.read_elem(file["raw/var" if is_raw else "var"])
         is_lazy = _has_dask() and _size(stored) > LAZY_BYTES if lazy is None else lazy
-        return _lazily(stored) if is_lazy else anndata.io.read_elem(stored), obs, var
+        raw_genes = list(anndata.io.read_elem(file["raw/var"]).index) if "raw/var" in file and not is_raw else []
+        return Layer(_lazily(stored) if is_lazy else anndata.io.read_elem(stored), obs, var, raw_genes)
 
 
 def sliceable(values: Any) -> Any:
@@ -47,13 +57,14 @@ def sliceable(values: Any) -> Any:
     return _lazily(stored) if isinstance(stored, h5py.HLObject) and _has_dask() else values
 
 
-def layer_of(adata: AnnData, layer: str | None) -> tuple[Any, Any, Any]:
+def layer_of(adata: AnnData, layer: str | None) -> Layer:
     """The same of an AnnData in memory. "raw" names `adata.raw` where no layer has that name."""
     layers = [name for name in adata.layers if name is not None]
     check_layer(layer, layer is None and adata.X is not None, layers, adata.raw is not None)
     if layer == "raw" and layer not in layers:
-        return adata.raw.X, adata.obs, adata.raw.var
-    return adata.X if layer is None else adata.layers[layer], adata.obs, adata.var
+        return Layer(adata.raw.X, adata.obs, adata.raw.var, [])
+    raw_genes = [] if adata.raw is None else list(adata.raw.var_names)
+    return Layer(adata.X if layer is None else adata.layers[layer], adata.obs, adata.var, raw_genes)
 
 
 def check_layer(layer: str | None, has_x: bool, layers: Iterable[str], has_raw: bool) -> None:

@@ -14,11 +14,11 @@ class MatrixOptions(TypedDict, total=False):
         Literal["point", "comma"] | None,
         Option(None, "A matrix's decimal mark, if numbers such as 1,234 leave it open."),
     ]
+    clinical: Annotated[Table | None, Option(None, "A table of sample annotation, one row per sample.")]
 
 
 class MutationOptions(MatrixOptions, total=False):
     samples: Annotated[Table | None, Option(None, "Every sequenced sample, so that those without a mutation count.")]
-    clinical: Annotated[Table | None, Option(None, "A table of sample annotation, one row per sample.")]
     panels: Annotated[
         Table | None, Option(None, "The genes of each gene panel: cBioPortal's files, their folder, or gene sets.")
     ]
@@ -41,6 +41,8 @@ class NetworkOptions(TypedDict, total=False):
 
 class ExpressionOptions(MatrixOptions, total=False):
     layer: Annotated[str | None, Option(None, "The layer or assay that holds the expression values.")]
+    use_raw: Annotated[bool, Option(False, "Read the values and genes of an AnnData's raw.")]
+    all_columns: Annotated[bool, Option(False, "Take a table's columns for samples even if their values are unlike.")]
     gene_column: Annotated[str | None, Option(None, "The annotation column that holds gene names.")]
     probe_map: Annotated[
         Table | None, Option(None, "The gene of each probe: a GEO platform table, a .chip file, or two columns.")

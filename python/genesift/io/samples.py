@@ -1,5 +1,6 @@
 """What is known about samples: which were sequenced, their clinical annotation, and their conditions."""
 
+import re
 import warnings
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -16,10 +17,11 @@ from .tables.file_table import FileTable
 from .tables.files import as_path, extension, is_path, plain_name, read_lines
 from .tables.frame_table import as_frame, is_frame
 from .tables.headings import SAMPLE_HEADINGS, distinct_names, find, is_heading
-from .tables.numbers import typed
+from .tables.numbers import typed, typed_columns
 from .tables.read import filled_columns, open_table, read_names, read_table
 from .tables.text import as_index, as_names, as_series, as_text
 
+_CLS_START = re.compile(r"#numeric\b|\d+ +\d+ +1 +#")
 _NO_SAMPLE = "not a sample of the data"
 
 
@@ -80,11 +82,13 @@ def read_by_sample(source: Any, samples: Sequence[str], what: str, account: Acco
 def read_conditions(source: Any, samples: Sequence[str]) -> pd.Series:
     """Each sample's condition or time, NaN where it has none. A CLS file and a plain list follow the samples' order."""
     samples = [str(sample) for sample in samples]
-    if extension(source) == ".cls":
-        source = _read_cls(as_path(source))
+    if is_path(source):
+        file = FileTable(source, _is_header)
+        start = " ".join(cell for row in file.top[:2] for cell in row if cell)
+        source = _read_cls(file) if extension(source) == ".cls" or _CLS_START.match(start) else file
     elif isinstance(source, pd.Series) and source.index.equals(pd.RangeIndex(len(source))):
         source = source.array
-    if not (is_path(source) or is_frame(source) or isinstance(source, Mapping | pd.Series)):
+    if not (is_frame(source) or isinstance(source, FileTable | Mapping | pd.Series)):
         values = as_series(source)
         if len(values) != len(samples):
             raise InputError(
@@ -128,18 +132,25 @@ def _columns(source: Any, samples: Sequence[str]) -> tuple[list[str], list[Any],
         columns = [frame.iloc[:, at].array for at in range(frame.shape[1])]
         return list(map(str, frame)), columns, [as_names(column).fill_null("").to_list() for column in columns]
     known = set(samples)
-    table = open_table(
-        source, lambda row: len(row) > 1 and find(row, *SAMPLE_HEADINGS) is not None and row[0][:1] != "#"
-    )
+    table = open_table(source, _is_header)
     if known.intersection(table.header[:2]) and not is_heading(table.header[0]):
         table.treat_header_as_row()
     filled = filled_columns(table)
-    return list(filled), list(map(typed, filled.values())), [cells.fill_null("").to_list() for cells in filled.values()]
+    return (
+        list(filled),
+        list(typed_columns(filled).values()),
+        [cells.fill_null("").to_list() for cells in filled.values()],
+    )
 
 
-def _read_cls(path: Path) -> Any:
+def _is_header(row: Sequence[str]) -> bool:
+    """cBioPortal has rows of titles above it, which start with #."""
+    return len(row) > 1 and find(row, *SAMPLE_HEADINGS) is not None and row[0][:1] != "#"
+
+
+def _read_cls(file: FileTable) -> Any:
     """GSEA's classes: a line of sizes, a line of class names, and a label for each sample. Or #numeric values."""
-    lines = [line.split() for line in read_lines(path)]
+    path, lines = file.name, [line.split() for line in file.lines()]
     if len(lines) == 3 and lines[0] == ["#numeric"]:
         return typed(as_text(lines[2]))
     if len(lines) < 3 or len(lines[0]) < 2 or not "".join(lines[0]).isdecimal() or lines[1][0][0] != "#":

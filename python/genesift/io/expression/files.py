@@ -8,21 +8,23 @@ import polars as pl
 from genesift.core.account import Account
 from genesift.core.errors import InputError
 from genesift.io.tables.file_table import FileTable
+from genesift.io.tables.headings import distinct_names
 from genesift.io.tables.layout import is_gct
 from genesift.io.tables.matrix import Matrix, read_matrix
 from genesift.io.tables.numbers import typed
 from genesift.io.tables.text import clean_rows
 
 
-def read_expression_file(path: Path, decimal: str | None, account: Account) -> tuple[Matrix, dict[str, Any]]:
-    """The values, and the annotation of their columns."""
+def read_expression_file(path: Path, decimal: str | None, account: Account) -> tuple[Matrix, dict[str, Any] | None]:
+    """The values, and the annotation of their columns if the format has any."""
     table = FileTable(path)
+    found: tuple[Matrix, dict[str, Any] | None]
     if is_gct(table.preamble):
         found = _gct(table, decimal)
     elif any(row[0].lower().startswith("!series_matrix_table_begin") for row in table.preamble):
         found = _series_matrix(table, decimal)
     else:
-        found = read_matrix(table, decimal, as_sparse=False), {}
+        found = read_matrix(table, decimal, as_sparse=False), None
     table.count(account, "expression")
     return found
 
@@ -56,20 +58,26 @@ def _series_matrix(table: FileTable, decimal: str | None) -> tuple[Matrix, dict[
     matrix = read_matrix(table, decimal, as_sparse=False, n_side=1)
     if not any("series_matrix_table_end" in line.lower() for line in table.comments):
         raise InputError(f"{table.name} is cut off: its last line must be !series_matrix_table_end. Download it again.")
-    n_samples = len(matrix.columns)
-    columns: dict[str, list[str]] = {}
-    for heading, *cells in clean_rows(table.preamble):
-        name, cells = heading.removeprefix("!Sample_"), cells[:n_samples]
-        if name.startswith("characteristics"):  # "tissue: liver", on a line that differs from sample to sample.
-            for at, cell in enumerate(cells):
-                trait, colon, value = cell.partition(":")
-                if cell:
-                    columns.setdefault(trait if colon else name, [""] * n_samples)[at] = (
-                        value.strip() if colon else cell
-                    )
-        elif name in ("title", "source_name_ch1", "platform_id") and len(cells) == n_samples:
-            columns[name] = cells
-    return matrix, {name: _column(cells) for name, cells in columns.items()}
+    return matrix, _geo_annotation(clean_rows(table.preamble), len(matrix.columns))
+
+
+def _geo_annotation(rows: list[list[str]], n_samples: int) -> dict[str, Any]:
+    """Titles and characteristics. A second channel's end in _ch2, and those that a sample has twice are numbered."""
+    traits: list[list[tuple[str, str]]] = [[] for _ in range(n_samples)]
+    for heading, *cells in rows:
+        name = heading.removeprefix("!Sample_")
+        if name.startswith(("characteristics", "title", "source_name", "platform_id")) and heading != name:
+            # "tissue: liver", on a line that differs from sample to sample.
+            is_tagged = name.startswith("characteristics") and any(":" in cell for cell in cells)
+            for of_sample, cell in zip(traits, cells, strict=False):
+                tag, colon, value = cell.partition(":")
+                if is_tagged and colon:
+                    of_sample.append((tag.strip() + "_ch2" * name.endswith("_ch2"), value.strip()))
+                elif cell or not is_tagged:
+                    of_sample.append((name, cell))
+    samples = [dict(zip(distinct_names(tag for tag, _ in each), (x for _, x in each), strict=True)) for each in traits]
+    names = dict.fromkeys(name for sample in samples for name in sample)
+    return {name: _column([sample.get(name, "") for sample in samples]) for name in names}
 
 
 def _column(cells: list[str]) -> Any:

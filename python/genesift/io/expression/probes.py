@@ -10,45 +10,76 @@ from scipy import sparse
 
 from genesift.core.account import Account
 from genesift.core.errors import InputError, examples
+from genesift.genes.names import match
 from genesift.io.h5ad import sliceable
 from genesift.io.options import ExpressionOptions
-from genesift.io.tables.axis_names import CLEAR_LEAD, PROBE, gene_share, usable_genes
+from genesift.io.tables.axis_names import CLEAR_LEAD, PROBE, gene_share, name_parts, usable_genes
 from genesift.io.tables.frame_table import as_frame
 from genesift.io.tables.headings import GENE_HEADINGS, find, is_heading
 from genesift.io.tables.read import clean_columns, open_table
 from genesift.io.tables.text import clean
 
+# The type of a gene among antibodies, guides and peaks: Cell Ranger's, and its usual abbreviation.
+_RNA = ["Gene Expression", "GEX"]
 _PROBE_HEADINGS = ("ID", "Probe Set ID", "Probe_ID", "Probe", "ID_REF")
 
 logger = logging.getLogger("genesift")
 
 
-def gene_names(side: pl.DataFrame, options: ExpressionOptions) -> pl.Series:
+def gene_names(side: pl.DataFrame, options: ExpressionOptions, known: pl.Series) -> pl.Series:
     """The gene of each row. `side` holds the rows' own names, then their annotation."""
     own = side.to_series(0)
     if options["probe_map"] is not None:
         return _single(_mapped(own, options["probe_map"], options["gene_column"]))
     if options["gene_column"] is not None:
         return _single(side.to_series(_position(side.columns, options["gene_column"], "The expression data")))
-    if side.width > 1 and (own_share := gene_share(own)) < 0.5:
-        position = find(side.columns[1:], *GENE_HEADINGS)
-        if position is None or not _are_probes(own):
-            shares = [gene_share(_single(column)) for column in side.get_columns()[1:]]
-            position = int(np.argmax(shares)) if max(shares) > max(own_share + CLEAR_LEAD, 0.5) else None
-        if position is not None:
-            logger.info(
-                "Taking gene names from the column %s; `gene_column` names another.", side.columns[position + 1]
-            )
-            return _single(side.to_series(position + 1))
-    if _are_probes(own) and gene_share(own) < 0.25:
+    parts = name_parts(own)
+    chosen = _likeliest(max(parts, key=_symbol_share, default=own), side.get_columns()[1:])
+    # The known genes have the last word, as only they tell a mouse's symbols from its ids.
+    if len(known) and (found := _n_found(known, chosen)) < len(known) / 2:
+        # Counts and positions would pass for Entrez ids.
+        words = [column for column in side if not column.str.contains(r"^\d+$").all() or column.name == own.name]
+        best = max(*words, *parts, chosen, key=lambda column: _n_found(known, column))
+        chosen = best if _n_found(known, best) > 2 * found else chosen
+    if chosen.name != own.name:
+        logger.info("Taking gene names from the column %s; `gene_column` names another.", chosen.name)
+    elif _are_probes(own) and gene_share(own) < CLEAR_LEAD and not known.is_in(own.implode()).any():
         logger.info("The rows seem to be probes (%s). `probe_map` turns them into genes.", examples(own, 2))
-    return _single(own)
+    return _single(chosen)
 
 
-def one_row_each(values: Any, genes: pl.Series, own: pl.Series, account: Account, in_memory: bool) -> np.ndarray:
+def _likeliest(own: pl.Series, others: list[pl.Series]) -> pl.Series:
+    """The rows' own names, unless they are no genes and a column of annotation has some."""
+    if not others or (own_share := gene_share(own)) >= 0.5:
+        return own
+    named = find([column.name for column in others], *GENE_HEADINGS)
+    if named is not None and _are_probes(own):
+        return others[named]
+    best = max(others, key=lambda column: gene_share(_single(column)))
+    return best if gene_share(_single(best)) > max(own_share + CLEAR_LEAD, 0.5) else own
+
+
+def _symbol_share(names: pl.Series) -> float:
+    """Ensembl ids count half, as numbers do: symbols are what people read."""
+    return gene_share(names) * (1 - int(names.str.starts_with("ENS").sum()) / len(names) / 2)
+
+
+def _n_found(known: pl.Series, names: pl.Series) -> int:
+    """In capitals, so that human genes find a mouse's."""
+    known, names = known.str.to_uppercase(), _single(names).drop_nulls().str.to_uppercase()
+    return int((match(known, names) >= 0).sum())
+
+
+def one_row_each(values: Any, genes: pl.Series, side: pl.DataFrame, account: Account, in_memory: bool) -> np.ndarray:
     """The columns of `values` to keep: for each gene the one with the highest mean, the best measured."""
     account.read("expression", "genes", len(genes))
-    keep = usable_genes(genes, account, "expression", "genes", na_is_name=in_memory)
+    keep, own = np.ones(len(genes), bool), side.to_series(0)
+    for column in side.get_columns()[1:]:
+        if (is_rna := column.is_in(_RNA).fill_null(False)).any():
+            keep = is_rna.to_numpy(writable=True)
+            account.leave_out("expression", "genes", "not gene expression", (~keep).sum(), genes.filter(~keep))
+            break
+    keep &= usable_genes(genes, account, "expression", "genes", keep.astype(int), na_is_name=in_memory)
     rivals = np.flatnonzero(keep & genes.is_duplicated().to_numpy())
     if len(rivals):
         table = pl.DataFrame({"at": rivals, "gene": genes[rivals], "own": own[rivals], **_summaries(values, rivals)})

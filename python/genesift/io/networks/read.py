@@ -26,7 +26,7 @@ from genesift.io.tables.text import as_names, as_text
 
 from .edge_lists import SCHEMA, above, is_database_header, is_string, read_edges, read_sif, without
 
-_STRING_ID = r"^\d+\.[A-Z]\w+$"
+_STRING_ID = r"^\d+\.\S*[A-Za-z]"
 
 
 def read_network(source: Any, options: NetworkOptions, account: Account) -> Network:
@@ -110,11 +110,11 @@ def _alone(nodes: pl.Series) -> pl.DataFrame:
 def _string_info(source: Any, nodes: pl.Series) -> Any:
     """The file that STRING gives its proteins' names in, if it lies beside the links."""
     if is_path(source):
-        path = as_path(source)
-        info = re.sub(r"(physical\.)?links(\.detailed|\.full)?", "info", path.name).removesuffix(".gz")
-        for candidate in (path.with_name(info), path.with_name(f"{info}.gz")):
-            if candidate != path and candidate.exists():
-                return candidate
+        path, taxon = as_path(source), nodes[0].partition(".")[0]
+        version = "".join(re.findall(r"\.v\d+\.\d", path.name)[:1])
+        for pattern in (f"{taxon}.protein.info{version}*", "protein.info*"):
+            if found := sorted(path.parent.glob(pattern)):
+                return found[-1]
     raise InputError(
         f"The network's nodes are STRING's protein ids ({examples(nodes.sort(), 2)}). Download STRING's protein.info "
         "file, and put it beside the links or set `network_index` to it."

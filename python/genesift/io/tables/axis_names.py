@@ -1,5 +1,6 @@
 """What the names on the sides of a table are: genes, samples, or neither."""
 
+import re
 import warnings
 
 import numpy as np
@@ -28,7 +29,14 @@ _DATE = (
 _SUMMARY = r"^(?i:(grand )?totals?|sum)$|^__[a-z_]+$|^N_(unmapped|multimapping|noFeature|ambiguous)$"
 _GENE_LIKE = r"^(ENS[A-Z]*G\d+|Y[A-P][LR]\d{3}[WC]|AT\dG\d{5}|FBgn\d+|WBGene\d+|(?i:g(ene)?[-_ ]?\d+$))"
 _SAMPLE_LIKE = r"(?i)^(TCGA[-.]|GSM\d|SRR\d|GENIE-|(s|p|t|sample|patient|tumou?r|cell)[-_ .]?\d+$)"
-PROBE = r"(?i)_(at|st)$|^ILMN_\d+$|^A_\d+_P\d+$|^TC\d\w+\.hg\.\d$|^\d+$"
+_ARRAY_PROBE = r"(?i)_(at|st)$|^ILMN_\d+$|^A_\d+_P\d+$|^TC\d\w+\.hg\.\d$"
+PROBE = rf"{_ARRAY_PROBE}|^\d+$"
+# Ways to join an id and a symbol, beside a bar: ENSG01_TP53, TP53:ENSG01, TP53 (7157).
+_JOINS = {
+    r"^(ENS[A-Z]*G[\d.]*\d)[-_: ]+(.+)$": "$1|$2",
+    r"^(.+?)[-_: ]+(ENS[A-Z]*G[\d.]+)$": "$1|$2",
+    r"^(\S+) ?\((\S+)\)$": "$1|$2",
+}
 
 
 def _faults(genes: pl.Series, na_is_name: bool) -> pl.Series:
@@ -99,11 +107,23 @@ def gene_share(names: pl.Series) -> float:
     return float(np.mean(weight * (known & ~names.str.contains(_SAMPLE_LIKE).to_numpy())))
 
 
+def name_parts(names: pl.Series) -> list[pl.Series]:
+    """The fields of names such as TP53|7157, or none if most are simple. A simple name stands for all its fields."""
+    for pattern, fields in _JOINS.items():
+        names = names.str.replace(pattern, fields)
+    if 2 * names.str.contains("|", literal=True).sum() <= len(names):
+        return []
+    split = names.str.split("|")
+    parts = (split.list.get(at, null_on_oob=True).str.strip_chars() for at in range(int(split.list.len().median())))  # type: ignore[arg-type]
+    return [part.replace("", None).fill_null(split.list.first()) for part in parts]
+
+
 def genes_are_second(first: pl.Series, second: pl.Series) -> bool:
     """Whether the genes are plainly on the second of a table's sides, and not on the first, where they belong."""
 
     def evidence(names: pl.Series) -> float:
-        return gene_share(names) - int(names.str.contains(_SAMPLE_LIKE).sum()) / max(len(names), 1)
+        of_probes, of_samples = (int(names.str.contains(each).sum()) for each in (_ARRAY_PROBE, _SAMPLE_LIKE))
+        return max(map(gene_share, name_parts(names) or [names])) + (of_probes - of_samples) / max(len(names), 1)
 
     needed = evidence(first) + CLEAR_LEAD
     return needed < 1 and evidence(second) > needed
@@ -119,6 +139,10 @@ def real_samples(samples: pl.Series, name: str, account: Account, source: str) -
     account.read(source, "samples", len(samples))
     account.leave_out(source, "samples", "a total, not a sample", totals.sum(), samples.filter(totals))
     return ~totals
+
+
+def is_tally(name: str) -> bool:
+    return re.match(_SUMMARY, name) is not None
 
 
 def check_genes(genes: pl.Series, name: str) -> None:

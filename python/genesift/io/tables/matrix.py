@@ -13,7 +13,7 @@ from genesift.core.errors import InputError, examples
 from genesift.genes.names import is_human_gene
 
 from . import limits
-from .axis_names import gene_share, genes_are_second, is_numbering
+from .axis_names import gene_share, genes_are_second, is_numbering, is_tally
 from .file_table import FileTable
 from .frame_table import FrameTable, as_pandas
 from .headings import SAMPLE_HEADINGS, distinct_names, find, is_heading, key
@@ -25,6 +25,7 @@ _ANNOTATION = re.compile(
     r"(entrez|ncbi|hgnc|locus)(gene)?(id)?|(gene|probe|probeset|feature|transcript|sample|patient)?id(ref)?|gene"
     r"|(gene|transcript|effective)?(length|start|end|strand|chr|chrom|chromosome)|description|(gene)?(symbol|name|title)|gweight|gorder|unnamed0|index"
     r"|width|basemean|log2?(fc|foldchange)|lfcse|stat|logcpm|aveexpr|(adj)?[pq]val(ue)?|padj|fdr|(row)?(mean|median)|average"
+    r"|.*detectionp?(val|value)?"
 )
 # What R and pandas call a column of row numbers, also after reading their own file back.
 _ROW_NUMBERS = re.compile(r"|X(\.\d)?|\.\.\.\d|Unnamed: 0(\.\d)?|index|level_0")
@@ -54,8 +55,15 @@ class Matrix:
 def read_matrix(table: FileTable, decimal: str | None, as_sparse: bool, n_side: int = 0, n_top: int = 0) -> Matrix:
     """If the format says so, the first `n_side` columns are annotation, and the first `n_top` rows are passed over."""
     header = table.header
-    if len(header) > 2 and all(map(is_number, filter(None, header[1:]))) and is_human_gene(header[:1])[0]:
-        raise InputError(f"{table.name} starts with values for {header[0]}. Add a header line that names the samples.")
+    if (
+        len(header) > 1
+        and all(map(is_number, filter(None, header[1:])))
+        and (is_tally(header[0]) or is_human_gene(header[:1])[0])
+    ):
+        raise InputError(
+            f"{table.name} starts with values for {header[0]}. Add a header line that names the samples. A counting "
+            "program's file holds one sample: join those of all samples, with one column for each."
+        )
     numbers, side, sides, parts = Numbers(table.name, decimal), list(range(n_side)), [], list[Any]()
     for n_rows, cells in table.cells():
         if not parts and n_top:

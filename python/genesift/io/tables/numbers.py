@@ -1,7 +1,7 @@
 """Numbers as people and spreadsheets write them."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 
 import numpy as np
 import polars as pl
@@ -13,6 +13,7 @@ from .text import clean
 MISSING = frozenset(
     {"na", "n/a", "nan", "<na>", "null", "none", ".", "-", "#n/a", "#value!", "#div/0!", "#num!", "#ref!", "#name?"}
 )
+_MARKS = {"point": ".", "comma": ",", None: ""}
 _RESPELLED = {"true": "1", "false": "0"}
 # Among so many, some number shows the decimal mark if any does.
 _SAMPLED_CELLS = 20_000
@@ -35,7 +36,7 @@ class Numbers:
 
     def __init__(self, name: str, decimal: str | None = None) -> None:
         self._name = name
-        self._mark = {"point": ".", "comma": ",", None: ""}[decimal]
+        self._mark = _MARKS[decimal]
 
     def parse(self, cells: pl.Series, where: Callable[[int], str]) -> np.ndarray:
         """Raw cells as floats, NaN where missing. `where(position)` names a cell in a message."""
@@ -66,11 +67,9 @@ class Numbers:
 
     def _decimal_mark(self, cells: pl.Series) -> str:
         """The mark that the cells prove, or "" while it makes no difference."""
-        with_point, with_comma = cells.str.contains(_WITH_POINT), cells.str.contains(_WITH_COMMA)
-        points, commas = (with_point & ~with_comma).sum(), (with_comma & ~with_point).sum()
-        if points or commas:
-            return "." if points >= commas else ","
-        either = cells.filter(with_point & cells.str.contains("[.,]"))
+        if proven := _proven_mark(cells):
+            return _MARKS[proven]
+        either = cells.filter(cells.str.contains(_WITH_POINT) & cells.str.contains("[.,]"))
         # 7.123 among its like is a logarithm. Among counts such as 950 it may well be 7123.
         if either.str.contains(",").any() or (len(either) and cells.str.contains(r"^\d{3}$").any()):
             raise InputError(
@@ -80,16 +79,30 @@ class Numbers:
         return ""
 
 
-def typed(cells: pl.Series) -> np.ndarray:
+def typed_columns(columns: Mapping[str, pl.Series]) -> dict[str, np.ndarray]:
+    """Each as `typed`. Where a column such as 12.345 leaves its decimal mark open, the others settle it."""
+    marks = {name: _proven_mark(_respelled(cells)) for name, cells in columns.items() if looks_numeric(cells).all()}
+    proven = set(filter(None, marks.values()))
+    shared = proven.pop() if len(proven) == 1 else None
+    return {name: typed(cells, marks.get(name) or shared) for name, cells in columns.items()}
+
+
+def typed(cells: pl.Series, decimal: str | None = None) -> np.ndarray:
     """Numbers if every clean cell is plainly one. Codes such as 007 stay text."""
     cells = cells.set(cells.str.to_lowercase().is_in(list(MISSING - {"none", "-"})), None)  # type: ignore[arg-type]
     if cells.count() and looks_numeric(cells, truth_values=False).all() and not cells.str.contains(r"^0\d").any():
         try:
-            values = Numbers("a table").parse(cells, str)
+            values = Numbers("a table", decimal).parse(cells, str)
         except InputError:
             return cells.to_numpy()
         return values.astype(np.int64) if cells.fill_null("").str.contains(r"^-?\d{1,15}$").all() else values
     return cells.to_numpy()
+
+
+def _proven_mark(cells: pl.Series) -> str | None:
+    with_point, with_comma = cells.str.contains(_WITH_POINT), cells.str.contains(_WITH_COMMA)
+    points, commas = (with_point & ~with_comma).sum(), (with_comma & ~with_point).sum()
+    return None if not points and not commas else "point" if points >= commas else "comma"
 
 
 def _respelled(cells: pl.Series, truth_values: bool = True) -> pl.Series:

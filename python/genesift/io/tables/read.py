@@ -14,7 +14,7 @@ from .files import is_path
 from .frame_table import FrameTable, as_pandas, is_frame
 from .headings import distinct_names, find, is_heading
 from .layout import IsHeader
-from .numbers import looks_numeric, typed
+from .numbers import looks_numeric, typed_columns
 from .text import as_names, clean
 
 Table = FileTable | FrameTable
@@ -57,10 +57,10 @@ def read_table(source: Any, header: bool = True) -> pd.DataFrame:
     table = open_table(source)
     if not header:
         table.treat_header_as_row()
-    columns = enumerate(filled_columns(table).items())
+    columns = filled_columns(table)
     if not header:
-        return pd.DataFrame({at: cells.fill_null("").to_numpy() for at, (_, cells) in columns})
-    return pd.DataFrame({name: typed(cells) if at else cells.to_numpy() for at, (name, cells) in columns})
+        return pd.DataFrame({at: cells.fill_null("").to_numpy() for at, cells in enumerate(columns.values())})
+    return pd.DataFrame(typed_columns(columns) | {name: columns[name].to_numpy() for name in list(columns)[:1]})
 
 
 def read_names(source: Any, headings: Iterable[str] = ()) -> list[str]:

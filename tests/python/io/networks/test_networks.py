@@ -1,4 +1,4 @@
-"""Networks and gene sets."""
+"""Networks."""
 
 import networkx as nx
 import numpy as np
@@ -7,10 +7,9 @@ import polars as pl
 import pytest
 from scipy import sparse
 
-from genesift import GenesiftWarning, InputError
+from genesift import InputError
 from genesift.core.account import Account
 from genesift.core.options import complete
-from genesift.io.gene_sets import read_gene_sets
 from genesift.io.networks.read import read_network
 from genesift.io.options import NetworkOptions
 from reading_files import edges, outcomes, text, write
@@ -164,64 +163,10 @@ def test_a_matrix_needs_its_names():
         read(np.ones((2, 2)), network_index=["TP53"])
 
 
-SETS = {"G1/S": ["CDK2", "CCNE1"], "DNA repair, broadly": ["ATM", "BRCA1", "CDK2"]}
-LONG = [[name, gene] for name, genes in SETS.items() for gene in genes]
-GMT = [[name, "", *genes] for name, genes in SETS.items()]
-
-
-@pytest.mark.parametrize(
-    ("name", "content"),
-    [
-        ("a.gmt", text(GMT)),
-        ("a.GMT", "\ufeff" + text(GMT).replace("\n", "\t\t\r\n\r\n")),
-        ("a.gmt.gz", text(GMT, quote=True)),
-        ("enrichr.txt", text([[name, "", *(f"{gene},1.0" for gene in genes)] for name, genes in SETS.items()])),
-        ("gmt.txt", text(GMT)),
-        ("long.tsv", text(LONG)),
-        ("long.csv", text([["gene_symbol", "gs_id", "gs_name"], *([gene, "M1", name] for name, gene in LONG)], ",")),
-    ],
-)
-def test_files_of_gene_sets(name, content, tmp_path):
-    assert read_gene_sets(write(tmp_path / name, content), Account()) == SETS
-
-
-def test_gene_sets_in_memory():
-    for source in (SETS, pd.Series(SETS), pd.DataFrame(LONG, columns=["source", "target"]), pd.DataFrame(LONG)):
-        assert read_gene_sets(source, Account()) == SETS
-    assert read_gene_sets(np.array([7157.0, np.nan, 3845.0]), Account()) == {"genes": ["7157", "3845"]}
-
-
-@pytest.mark.parametrize(
-    "content", ["SET\nATM\n", "Gene\nSET\n\nATM", "SET\t0.5\nATM\t2\n", "rank,symbol\n1,SET\n2,ATM\n", "SET, ATM\n"]
-)
-def test_a_list_is_one_set_named_after_its_file(content, tmp_path):
-    assert read_gene_sets(write(tmp_path / "mine.txt", content), Account()) == {"mine": ["SET", "ATM"]}
-
-
-def test_several_columns_of_genes_are_not_guessed_at():
-    with pytest.raises(InputError, match="several columns of genes"):
-        read_gene_sets(pd.DataFrame({"up": ["TP53", "ATM"], "down": ["KRAS", "APC"]}), Account())
-
-
-def test_a_set_is_never_overwritten(tmp_path):
-    rows = [["a", "na", "TP53", "TP53"], ["a", "na", "ATM"], ["a", "na", "TP53"], ["a (2)", "na", "APC"], ["b", "na"]]
-    for order in (rows, rows[::-1]):
-        account = Account()
-        with pytest.warns(GenesiftWarning, match="same name: a"):
-            sets = read_gene_sets(write(tmp_path / "a.gmt", order), account)
-        assert sets == {"a": ["ATM"], "a (2)": ["APC"], "a (3)": ["TP53"]}
-        assert outcomes(account, "sets") == {"used": 3, "given twice": 1, "no genes": 1}
-        assert outcomes(account, "members") == {
-            "used": 3,
-            "listed twice in a set": 1,
-            "of a set that is given twice": 1,
-        }
-
-
-@pytest.mark.parametrize(
-    ("content", "message"),
-    [(text(GMT, ","), "parted by tabs"), ("a\tTP53\tATM\nb\tKRAS\tNRAS\n", r"it is a gene \(TP53\)"), ("", "no gene")],
-)
-def test_a_faulty_gmt(content, message, tmp_path):
-    with pytest.raises(InputError, match=message):
-        read_gene_sets(write(tmp_path / "a.gmt", content), Account())
+@pytest.mark.parametrize("name", ["4932.protein.links.v12.0.min700.onlyAB.tsv.gz", "my yeast network.txt"])
+def test_strings_info_file_is_found_by_its_taxon(name, tmp_path):
+    links = [["protein1", "protein2", "combined_score"], ["4932.YAL001C", "4932.YBL071W-A", 900]]
+    header = ["#string_protein_id", "preferred_name"]
+    write(tmp_path / "9606.protein.info.v12.0.txt.gz", [header, ["9606.ENSP01", "TP53"]])
+    write(tmp_path / "4932.protein.info.v12.0.txt", [header, ["4932.YAL001C", "TFC3"], ["4932.YBL071W-A", "KTI11"]])
+    assert edges(read(write(tmp_path / name, links))) == {("KTI11", "TFC3"): 1}
