@@ -1,7 +1,8 @@
-"""Derive the built-in gene names from Debian's r-bioc-org.hs.eg.db and r-bioc-hsmmsinglecell.
+"""Derive the built-in gene names from Debian's r-bioc-org.hs.eg.db, r-bioc-hsmmsinglecell and r-bioc-biovizbase.
 
 NCBI's synonyms mix former symbols with nicknames, and some name two genes (MLL2). The GENCODE annotation in
 HSMMSingleCell dates from 2013, as TCGA's symbols do, so its Ensembl ids settle what such a name meant.
+The gene table of biovizBase does so for the symbols of 2011, and gives each gene's place on GRCh37.
 """
 
 import io
@@ -18,6 +19,11 @@ data("HSMM_gene_annotation", package = "HSMMSingleCell")
 ids <- sub("[.].*", "", rownames(HSMM_gene_annotation))
 write.csv(data.frame(ensembl = ids, name = HSMM_gene_annotation$gene_short_name), row.names = FALSE)
 """
+GENES_2011 = """
+suppressMessages(library(GenomicRanges))
+data("genesymbol", package = "biovizBase")
+write.csv(as.data.frame(genesymbol, row.names = NULL), row.names = FALSE, na = "")
+"""
 
 
 def run_r(code: str) -> str:
@@ -26,6 +32,20 @@ def run_r(code: str) -> str:
 
 def unambiguous(pairs: pl.DataFrame) -> pl.DataFrame:
     return pairs.select("name", "symbol").unique().filter(pl.col("name").is_unique())
+
+
+def named_today(old: pl.DataFrame, known: pl.DataFrame, aliases: pl.DataFrame, places: pl.DataFrame) -> pl.DataFrame:
+    """The genes of 2011 with today's symbol. A name that fits several is the one on its chromosome that is left."""
+    named = old.join(known, on="name", how="left").join(known, left_on="ensembl", right_on="name", how="left")
+    named = named.with_columns(symbol=pl.coalesce("symbol", "symbol_right"))
+    left = aliases.filter(coding=1).join(places, on="symbol").join(named, on="symbol", how="anti")
+    left = unambiguous(named.filter(pl.col("symbol").is_null()).drop("symbol").join(left, on=["name", "chromosome"]))
+    return named.update(left, on="name").join(places, on=["symbol", "chromosome"], how="semi")
+
+
+def spans(ranges: pl.DataFrame, build: int) -> pl.DataFrame:
+    ends = {f"start{build}": pl.col("start").min(), f"end{build}": pl.col("end").max()}
+    return ranges.cast({"start": pl.Int32, "end": pl.Int32}).group_by("symbol", "chromosome").agg(**ends)
 
 
 def main() -> None:
@@ -60,9 +80,27 @@ def main() -> None:
         unambiguous(former.filter(~pl.col("name").is_duplicated())),
     ]
     synonyms = pl.concat(most_trusted_first).unique("name", keep="first")
-    synonyms = synonyms.join(genes, left_on="name", right_on="symbol", how="anti")
-    table = genes.join(synonyms.sort("name").group_by("symbol").agg(synonyms="name"), on="symbol", how="left")
-    table = table.select("symbol", pl.col("entrez").cast(pl.Int32), "synonyms", protein_coding=pl.col("coding") == 1)
+
+    # The sign of a location is its strand. A gene on both sex chromosomes is placed on X.
+    ranges = query(
+        "seqname as chromosome, abs(start_location) as start, abs(end_location) as end", "chromosome_locations"
+    )
+    places = spans(ranges.filter(~pl.col("chromosome").str.contains("_"), coding=1), 38)
+    places = places.sort("chromosome").unique("symbol", keep="first")
+    old = pl.read_csv(io.StringIO(run_r(GENES_2011))).select(
+        "start", "end", name="symbol", ensembl="ensembl_id", chromosome=pl.col("seqnames").str.strip_prefix("chr")
+    )
+    known = pl.concat([genes.select(name="symbol", symbol="symbol"), synonyms]).unique("name", keep="first")
+    old = named_today(old, known, aliases, places)
+    places = places.join(spans(old, 37), on=["symbol", "chromosome"], how="left")
+
+    synonyms = pl.concat([synonyms, unambiguous(old)]).unique("name", keep="first")
+    shared = pl.concat([aliases.select("name", "symbol"), synonyms]).unique().filter(pl.col("name").is_duplicated())
+    table = genes.select("symbol", pl.col("entrez").cast(pl.Int32), protein_coding=pl.col("coding") == 1)
+    for column, pairs in (("synonyms", synonyms), ("shared_names", shared.join(places, on="symbol", how="semi"))):
+        pairs = pairs.join(genes, left_on="name", right_on="symbol", how="anti").sort("name")
+        table = table.join(pairs.group_by("symbol").agg(pl.col("name").alias(column)), on="symbol", how="left")
+    table = table.join(places, on="symbol", how="left")
     # Two row groups are read side by side.
     table.sort("symbol").write_parquet(OUT / "names.parquet", compression_level=22, row_group_size=len(table) // 2 + 1)
 

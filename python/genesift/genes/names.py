@@ -13,13 +13,20 @@ def annotation() -> pl.DataFrame:
     return _genes().drop("synonyms")
 
 
+def read_columns(*names: str) -> pl.DataFrame:
+    """Of the table that scripts/build_gene_names.py makes."""
+    return pl.read_parquet(
+        resources.files(__package__).joinpath("data/names.parquet").read_bytes(), columns=list(names)
+    )
+
+
 def current_symbols(names: Iterable[str]) -> list[str]:
     """Today's symbol for each name. An unknown or ambiguous name stays, less any Ensembl version."""
-    return _current(_as_series(names), _spellings()).to_list()
+    return _current(_as_series(names), spellings()).to_list()
 
 
 def is_human_gene(names: Iterable[str]) -> np.ndarray:
-    return _look_up(_unversioned(_as_series(names)), _spellings(), "symbol").is_not_null().to_numpy(writable=True)
+    return _look_up(_plain(_as_series(names)), spellings(), "symbol").is_not_null().to_numpy(writable=True)
 
 
 def match(query: Iterable[str], target: Iterable[str], exact: bool = False) -> np.ndarray:
@@ -28,8 +35,8 @@ def match(query: Iterable[str], target: Iterable[str], exact: bool = False) -> n
     offered = pl.DataFrame({"name": _as_series(target)}).with_row_index("position")
     positions = _look_up(wanted, offered, "position")
     if not exact and positions.has_nulls():
-        symbols = _current(wanted, _spellings())
-        relevant = _spellings().filter(pl.col("symbol").is_in(symbols.filter(positions.is_null()).implode()))
+        symbols = _current(wanted, spellings())
+        relevant = spellings().filter(pl.col("symbol").is_in(symbols.filter(positions.is_null()).implode()))
         offered = offered.with_columns(symbol=_current(offered["name"], relevant))
         offered = offered.filter(pl.col("symbol").is_in(symbols.implode()))
         # Where several spellings of a gene are on offer, the choice must not depend on their order.
@@ -40,11 +47,12 @@ def match(query: Iterable[str], target: Iterable[str], exact: bool = False) -> n
 
 @functools.cache
 def _genes() -> pl.DataFrame:
-    return pl.read_parquet(resources.files(__package__).joinpath("data/names.parquet").read_bytes())
+    return read_columns("symbol", "entrez", "synonyms", "protein_coding")
 
 
 @functools.cache
-def _spellings() -> pl.DataFrame:
+def spellings() -> pl.DataFrame:
+    """Every name of every gene: symbol, name."""
     genes = _genes()
     return pl.concat(
         [
@@ -66,10 +74,11 @@ def _look_up(names: pl.Series, table: pl.DataFrame, column: str) -> pl.Series:
     return keys.join(found, on="name", how="left", maintain_order="left")[column]
 
 
-def _unversioned(names: pl.Series) -> pl.Series:
-    return names.str.replace(r"^(ENS[A-Z]*G\d+)\.\d+$", "$1")
+def _plain(names: pl.Series) -> pl.Series:
+    """Without an Ensembl version, and with C6ORF165 spelled C6orf165."""
+    return names.str.replace(r"^(ENS[A-Z]*G\d+)\.\d+$", "$1").str.replace(r"^(C(?:\d+|X|Y))ORF(\d)", "${1}orf${2}")
 
 
-def _current(names: pl.Series, spellings: pl.DataFrame) -> pl.Series:
-    names = _unversioned(names)
-    return _look_up(names, spellings, "symbol").fill_null(names)
+def _current(names: pl.Series, known: pl.DataFrame) -> pl.Series:
+    names = _plain(names)
+    return _look_up(names, known, "symbol").fill_null(names)
