@@ -14,24 +14,58 @@ LEAST_EXCESS = 3.0
 # Copies that hold much of a cohort's mutations make their own look common. So this much overlap is enough by itself.
 CERTAIN_SHARED = 20
 CERTAIN_COSINE_OF_SITES, CERTAIN_COSINE_OF_GENES = 0.5, 0.95
+# A site that more samples share than one patient gives is an artefact of their batch, or a driver.
+MOST_SAMPLES = 20
+# A gain or loss is one event, which strangers share: a run of neighbouring genes, less a few that its table lacks.
+SHORTEST_SEGMENT, WIDEST_GAP = 3, 3
 
 
-def find_patients(labels: np.ndarray, events: Events) -> np.ndarray:
-    """The patient of each sample, numbered from 0. Samples with the same number in `labels` are one patient."""
-    has_sites = (events.site >= 0).mean() > 0.5
-    features, certain = (events.site, CERTAIN_COSINE_OF_SITES) if has_sites else (events.gene, CERTAIN_COSINE_OF_GENES)
-    sample, features = events.carrier[features >= 0], features[features >= 0]
+def find_patients(labels: np.ndarray, events: Events, places: np.ndarray | None = None) -> np.ndarray:
+    """The patient of each sample, numbered from 0. Samples with the same number in `labels` are one patient.
+
+    `places` holds each gene's chromosome and start, or -1.
+    """
+    if (events.site >= 0).mean() > 0.5:
+        kept, features, certain = events.site >= 0, events.site, CERTAIN_COSINE_OF_SITES
+        is_telling = np.bincount(features[kept])[features] <= MOST_SAMPLES
+    else:
+        features, certain = events.gene, CERTAIN_COSINE_OF_GENES
+        kept, length = _runs(events, np.full((features.max() + 1, 2), -1) if places is None else places)
+        is_telling = length < SHORTEST_SEGMENT
     patient = labels
     while True:
         n_patients = patient.max() + 1
-        first, second = _relatives(incidence(patient[sample], features, (n_patients, features.max() + 1)), certain)
+        carried, telling = (
+            incidence(patient[events.carrier[rows]], features[rows], (n_patients, features.max() + 1))
+            for rows in (kept, kept & is_telling)
+        )
+        first, second = _relatives(carried, telling, certain)
         if not len(first):
             return patient
         patient = connected_components(incidence(first, second, (n_patients, n_patients)), directed=False)[1][patient]
 
 
-def _relatives(carried: sparse.csr_array, certain_cosine: float) -> tuple[np.ndarray, np.ndarray]:
-    """Pairs of rows that share far more columns than their sizes and the columns' frequencies explain."""
+def _runs(events: Events, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Whether each entry starts a run of neighbouring genes in its sample, and how long its run is."""
+    seen = np.flatnonzero(np.bincount(events.gene))
+    rank = np.zeros(len(places), np.int64)
+    rank[seen[np.lexsort(places[seen].T[::-1])]] = np.arange(len(seen))
+    order = np.argsort(events.carrier.astype(np.int64) << 32 | rank[events.gene], kind="stable")
+    gene, carrier = events.gene[order], events.carrier[order]
+    chromosome = places[gene, 0]
+    is_close = (np.diff(carrier) == 0) & (np.diff(chromosome) == 0) & (np.diff(rank[gene]) <= WIDEST_GAP)
+    starts = np.r_[True, ~is_close | (chromosome[1:] < 0)]
+    run, back = np.cumsum(starts), np.argsort(order)
+    return starts[back], np.bincount(run)[run][back]
+
+
+def _relatives(
+    carried: sparse.csr_array, telling: sparse.csr_array, certain_cosine: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """Pairs of rows that share far more columns than their sizes and the columns' frequencies explain.
+
+    Unless the overlap is certain, some of it must be among the `telling` entries, which strangers do not share.
+    """
     size, frequency = carried.sum(axis=1), carried.sum(axis=0)
     recurrent = np.flatnonzero(frequency > 1)
     recurrent = recurrent[np.argsort(frequency[recurrent], kind="stable")]
@@ -54,6 +88,7 @@ def _relatives(carried: sparse.csr_array, certain_cosine: float) -> tuple[np.nda
     expected = np.maximum(size[second], size.mean()) * commonness[first] / size.sum()
     surprise = shared * np.log(shared / expected) - shared + expected
     related = (surprise > 2 * np.log(len(size)) + 1) & (shared >= LEAST_EXCESS * expected)
+    related &= telling[first].multiply(telling[second]).sum(axis=1) >= FEWEST_SHARED
     cosine = shared / np.sqrt(size[first] * size[second])
     related = (related & (cosine >= LEAST_COSINE)) | ((shared >= CERTAIN_SHARED) & (cosine >= certain_cosine))
     return first[related], second[related]
