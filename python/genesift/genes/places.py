@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
-from .names import annotation, current_symbols, is_human_gene, match, read_columns
+from .names import current_symbols, is_human_gene, match, read_columns
 
 BUILDS = (37, 38)
 # Names of cDNA clones and reading frames, which a gene bore until it got one of its own. NCBI has dropped many.
@@ -23,11 +23,8 @@ def genome_order(names: Iterable[str]) -> np.ndarray:
 
 def is_old_name(names: pl.Series) -> np.ndarray:
     """Whether each is neither a symbol of today nor an id."""
-    return (
-        (~names.is_in(annotation()["symbol"].implode()) & ~names.str.contains(r"^(ENS[A-Z]*G)?\d"))
-        .fill_null(False)
-        .to_numpy()
-    )
+    is_id = names.str.contains(r"^(ENS[A-Z]*G)?[\d.]+$")
+    return ~(is_id | names.is_in(read_columns("symbol")["symbol"].implode())).fill_null(False).to_numpy()
 
 
 def settled_symbols(rows: pl.DataFrame, others: pl.DataFrame) -> pl.Series:
@@ -48,7 +45,8 @@ def settled_symbols(rows: pl.DataFrame, others: pl.DataFrame) -> pl.Series:
     most_telling_first = [
         rivals.filter(pl.col("symbol") == pl.col("stated")),
         on_chromosome,
-        on_chromosome.filter(pl.any_horizontal(map(_is_within, BUILDS))),
+        # A gene without a place on GRCh37 is not ruled out.
+        on_chromosome.filter(pl.any_horizontal(map(_is_within, BUILDS)).fill_null(True)),
         unknown.with_columns(symbol="stated").drop_nulls("symbol"),
     ]
     if len(provisional := unknown.filter(name.str.contains(_PROVISIONAL))) and (build := _build(others)):

@@ -1,5 +1,6 @@
 """Options that settle how files are read."""
 
+from collections.abc import Sequence
 from typing import Annotated, Literal, TypedDict
 
 from genesift.core.data import Table
@@ -26,7 +27,13 @@ class MutationOptions(MatrixOptions, total=False):
     sample_from_file: Annotated[
         bool, Option(False, "Take each file for one sample, and name the sample after the file.")
     ]
-    pass_only: Annotated[bool, Option(False, "Leave out mutations whose FILTER is not PASS.")]
+    classes: Annotated[
+        Table | None, Option(None, "The MAF class of unknown terms: a mapping, two columns, or ITD=In_Frame_Ins,...")
+    ]
+    keep_filters: Annotated[
+        str | Sequence[str] | None, Option(None, "Keep mutations that were rejected with these FILTER flags, or all.")
+    ]
+    pass_only: Annotated[bool, Option(False, "Leave out every FILTER but PASS, even those of MC3 and the GDC.")]
 
 
 class NetworkOptions(TypedDict, total=False):

@@ -23,6 +23,8 @@ CHANGING = {
     *["missense_variant", "stop_gained", "splice_acceptor_variant", "frameshift_variant"],
     *["nonsynonymous SNV", "frameshift insertion", "frameshift deletion"],
 }
+# Old names that only their rows' places tell.
+SETTLED = {"KIAA1529": "CCDC180", "NOTCH2NL": "NOTCH2NLA"}
 MAF = ("Tumor_Sample_Barcode", "Hugo_Symbol", "Variant_Classification", "Start_Position", "Tumor_Seq_Allele2")
 ICGC = ("icgc_sample_id", "gene_affected", "consequence_type", "chromosome_start", "mutated_to_allele")
 ANNOVAR = ("Tumor_Sample_Barcode", "Gene.ensGene", "ExonicFunc.ensGene", "Start", "Alt")
@@ -50,6 +52,7 @@ def lines(path):
 )
 def test_mutations(name, columns, shared_data):
     rows = [[row[column] for column in columns] for row in csv.DictReader(lines(shared_data / name), delimiter="\t")]
+    rows = [[sample, SETTLED.get(gene, gene), *rest] for sample, gene, *rest in rows]
     changing = {(sample, gene, *site) for sample, gene, term, *site in rows if term.split(";")[0] in CHANGING}
     silent = {(sample, gene, *site) for sample, gene, term, *site in rows if term in ("Silent", "synonymous_variant")}
     adata = read_maf(shared_data / name)

@@ -27,6 +27,11 @@ class Coded:
         return cls(codes, column.gather(example).cast(pl.String))
 
     @classmethod
+    def of_categories(cls, column: pd.Series) -> Self:
+        coded = column.astype("category").cat
+        return cls(coded.codes.to_numpy(), pl.Series(coded.categories.tolist(), dtype=pl.String))
+
+    @classmethod
     def constant(cls, name: str | None, n_rows: int) -> Self:
         return cls(np.zeros(n_rows, np.uint32), pl.Series([name], dtype=pl.String))
 

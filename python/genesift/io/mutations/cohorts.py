@@ -1,6 +1,7 @@
 """Settle a cohort: who was sequenced, for which genes, and what else is known about them."""
 
 import os
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from anndata import AnnData
 from scipy import sparse
 
 from genesift.core.account import Account
+from genesift.core.barcodes import most_specific
 from genesift.core.errors import InputError, examples
 from genesift.genes.names import match
 from genesift.io.options import MutationOptions
@@ -16,17 +18,20 @@ from genesift.io.samples import read_by_sample, read_samples, warn_of_samples
 from genesift.io.tables.headings import find
 from genesift.io.tables.text import as_index
 
-from .panels import panel_table, read_panels, read_sample_panels
+from .category_codes import Coded
+from .left_out import leave_out_rows
+from .panels import NO_PANEL, panel_table, read_panels, read_sample_panels
 
 
 def settled(adata: AnnData, options: MutationOptions, account: Account) -> AnnData:
     """Apply `samples`, `panels` and `clinical` to an AnnData of our own making."""
     panels = {} if options["panels"] is None else read_panels(options["panels"])
-    assigned = _assigned_panels(adata, panels, options)
-    if options["samples"] is not None:
-        adata = _with_samples(adata, _listed(adata, options["samples"]), account)
+    listed = None if options["samples"] is None else _listed(adata, options["samples"])
+    assigned = _assigned_panels(adata, listed, panels, options)
+    if listed is not None:
+        adata = _with_samples(adata, listed, account)
     elif assigned:
-        sequenced = {sample for sample, panel in assigned.items() if panel != "NA"}
+        sequenced = {sample for sample, panel in assigned.items() if panel != NO_PANEL}
         adata = _with_samples(adata, sorted({*adata.obs_names, *sequenced}), account)
     if options["clinical"] is not None:
         clinical = read_by_sample(options["clinical"], list(adata.obs_names), "clinical", account)
@@ -38,8 +43,18 @@ def settled(adata: AnnData, options: MutationOptions, account: Account) -> AnnDa
     return adata
 
 
+def own_spellings(names: Iterable[str], samples: Iterable[str]) -> dict[str, str]:
+    """The names, keyed by how `samples` spell them. A TCGA barcode stands for a longer or shorter form of itself."""
+    names, samples = list(names), list(samples)
+    found = {sample: names[at] for sample, at in zip(samples, most_specific(samples, names), strict=True) if at >= 0}
+    rest = sorted({*names} - {*found.values()})
+    for name, at in zip(rest, most_specific(rest, samples), strict=True):
+        found.setdefault(samples[at] if at >= 0 else name, name)
+    return found
+
+
 def _listed(adata: AnnData, source: Any) -> list[str]:
-    listed = sorted(set(read_samples(source)))
+    listed = sorted(own_spellings(read_samples(source), adata.obs_names))
     unlisted = adata.obs_names.difference(as_index(listed))
     if len(unlisted) == adata.n_obs:
         raise InputError(
@@ -69,7 +84,9 @@ def _with_samples(adata: AnnData, samples: list[str], account: Account) -> AnnDa
     return result
 
 
-def _assigned_panels(adata: AnnData, panels: dict[str, list[str]], options: MutationOptions) -> dict[str, str] | None:
+def _assigned_panels(
+    adata: AnnData, listed: list[str] | None, panels: dict[str, list[str]], options: MutationOptions
+) -> dict[str, str] | None:
     """The panel of each sample, or None if no panel is declared."""
     source = options["sample_panels"]
     if source is None and options["panels"] is None:
@@ -78,8 +95,9 @@ def _assigned_panels(adata: AnnData, panels: dict[str, list[str]], options: Muta
         raise InputError(f"`panels` holds {len(panels)} panels. Set `sample_panels` to say which each sample had.")
     if source is None or (isinstance(source, str) and not os.path.exists(source) and not {".", "/"} & set(source)):
         panel = next(iter(panels)) if source is None else source
-        return dict.fromkeys(adata.obs_names if options["samples"] is None else read_samples(options["samples"]), panel)
-    assigned = read_sample_panels(source)
+        return dict.fromkeys(listed or adata.obs_names, panel)
+    named = read_sample_panels(source)
+    assigned = {sample: named[name] for sample, name in own_spellings(named, listed or adata.obs_names).items()}
     if not assigned.keys() & set(adata.obs_names):
         raise InputError(
             f"`sample_panels` names none of the samples. It has {examples(assigned) or 'no rows'}; the mutations have "
@@ -92,7 +110,9 @@ def _declare_panels(adata: AnnData, assigned: dict[str, str], panels: dict[str, 
     """Store the panels. A call outside its sample's panel is left out: the other samples had no chance of one."""
     absent = [sample for sample in adata.obs_names if sample not in assigned]
     warn_of_samples(absent, "are not in `sample_panels`, and are taken for whole exomes")
-    of_sample = pd.Categorical(["" if assigned.get(name, "NA") == "NA" else assigned[name] for name in adata.obs_names])
+    of_sample = pd.Categorical(
+        ["" if assigned.get(name, NO_PANEL) == NO_PANEL else assigned[name] for name in adata.obs_names]
+    )
     adata.obs["panel"] = of_sample
     adata.uns["panels"] = panel_table(panels, set(of_sample.categories) - {""})
     rows = adata.uns.get("mutations")
@@ -119,5 +139,5 @@ def _declare_panels(adata: AnnData, assigned: dict[str, str], panels: dict[str, 
 
 def _drop_rows(adata: AnnData, drop: np.ndarray, reason: str, account: Account, named_by: str = "sample") -> None:
     rows = adata.uns["mutations"]
-    account.leave_out("mutations", "rows", reason, drop.sum(), sorted(rows[named_by][drop].unique()))
+    leave_out_rows(account, reason, Coded.of_categories(rows[named_by][drop]), Coded.of_categories(rows["gene"][drop]))
     adata.uns["mutations"] = rows[~drop].reset_index(drop=True)

@@ -2,7 +2,8 @@
 
 import logging
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -12,17 +13,32 @@ from scipy import sparse
 
 from genesift.core.account import Account
 from genesift.core.errors import GenesiftWarning, InputError, examples
+from genesift.genes.places import is_old_name, settled_symbols
+from genesift.io.options import MutationOptions
 from genesift.io.tables.axis_names import usable_genes
-from genesift.io.tables.text import as_index, clean
+from genesift.io.tables.text import as_index
 
+from . import sites
 from .category_codes import Coded
-from .consequences import CLASSES, OTHER, SILENT, UNKNOWN, classify, protein_changes, with_direction
+from .consequences import CLASSES, NOT_CODING, SILENT, UNDETERMINED, UNKNOWN, classify, read_terms, with_direction
+from .filters import is_rejected
+from .left_out import leave_out_rows
 from .maf_columns import OPTIONAL, OWN, SPELLINGS
+from .protein_changes import protein_changes
 
+REJECTED = "failed a filter"
+# So many rows show the genome build.
+_BUILD_ROWS = 1000
 _NOT_SOMATIC = ["germline", "none", "wildtype", "loh", "post-transcriptional modification"]
 
 
-def from_columns(columns: dict[str, Coded], more_samples: Sequence[str], account: Account) -> AnnData:
+def from_columns(
+    columns: dict[str, Coded],
+    more_samples: Sequence[str],
+    builds: Iterable[str],
+    options: MutationOptions,
+    account: Account,
+) -> AnnData:
     """The account has the rows already. `more_samples` were sequenced too."""
     if missing := [field for field in OPTIONAL if field not in columns]:
         names = ", ".join(SPELLINGS[field][0] for field in missing)
@@ -30,11 +46,22 @@ def from_columns(columns: dict[str, Coded], more_samples: Sequence[str], account
         columns |= dict.fromkeys(missing, Coded.constant(None, len(columns["gene"].codes)))
     samples = sorted({*columns["sample"].values(), *more_samples})
     obs = _sample_table(columns, samples)
-    terms = columns["class"]
-    classes = terms.each(np.array([classify(term) for term in terms.names], np.int8))
-    rows = _usable_rows(columns, classes, account)
-    mutations = _distinct(_described({field: column.take(rows) for field, column in columns.items()}, classes[rows]))
-    account.leave_out("mutations", "rows", "repeats a mutation", len(rows) - len(mutations))
+    uns: dict[str, object] = {}
+    position = sites.positions(columns.pop("position"), account)
+    columns["chromosome"] = sites.chromosomes(columns["chromosome"])
+    ids = {field: columns.pop(field, None) for field in ("entrez", "ensembl")}
+    if genome := sites.foreign_genome(builds, columns["chromosome"]):
+        uns["foreign_genome"] = genome
+    else:
+        columns["chromosome"] = sites.as_human(columns["chromosome"])
+        columns["gene"] = _settled_genes(columns["gene"], columns["chromosome"], position, ids)
+    if "type" in columns and (is_copy_number := _is_one_of(columns["type"], ["cnv"])).any():
+        uns["copy_number"] = _copy_number(columns, is_copy_number)
+    terms, known = columns["class"], read_terms(options["classes"])
+    classes = terms.each(np.array([classify(term, known) for term in terms.names], np.int8))
+    rows = _usable_rows(columns, classes, options, account)
+    usable = {field: column.take(rows) for field, column in columns.items()}
+    uns["mutations"] = mutations = _distinct(_described(usable, classes[rows], position[rows]), account)
     genes = mutations["gene"].cat.categories
     account.read("mutations", "samples", len(samples))
     account.read("mutations", "genes", len(genes))
@@ -45,7 +72,7 @@ def from_columns(columns: dict[str, Coded], more_samples: Sequence[str], account
         for keep in (~is_silent, is_silent)
     )
     changing.data[:] = 1
-    return AnnData(changing, obs, pd.DataFrame(index=genes), layers={"silent": silent}, uns={"mutations": mutations})
+    return AnnData(changing, obs, pd.DataFrame(index=genes), layers={"silent": silent}, uns=uns)
 
 
 def _sample_table(columns: dict[str, Coded], samples: list[str]) -> pd.DataFrame:
@@ -65,52 +92,79 @@ def _sample_table(columns: dict[str, Coded], samples: list[str]) -> pd.DataFrame
     return obs
 
 
-def _usable_rows(columns: dict[str, Coded], classes: np.ndarray, account: Account) -> np.ndarray:
+def _settled_genes(gene: Coded, chromosome: Coded, position: np.ndarray, ids: dict[str, Coded | None]) -> Coded:
+    """An old name keeps its spelling, unless its row shows that it means another gene than it would be taken for."""
+    is_old = gene.each(is_old_name(gene.names))
+    if not is_old.any():
+        return gene
+
+    def described(rows: np.ndarray) -> pl.DataFrame:
+        texts = {"name": gene, "chromosome": chromosome, **ids}
+        cells = {field: each.names.gather(each.codes[rows]) if each else None for field, each in texts.items()}
+        return pl.DataFrame(cells, dict.fromkeys(texts, pl.String)).with_columns(position=position[rows])
+
+    old, others = np.flatnonzero(is_old), np.flatnonzero(~is_old)
+    symbols = settled_symbols(described(old), described(others[:: len(others) // _BUILD_ROWS + 1]))
+    renamed, codes = old[symbols.is_not_null()], np.zeros_like(gene.codes)
+    codes[renamed] = np.arange(len(renamed))
+    return gene.where(np.isin(np.arange(len(codes)), renamed, kind="table"), Coded(codes, symbols.drop_nulls()))
+
+
+def _copy_number(columns: dict[str, Coded], rows: np.ndarray) -> pd.DataFrame:
+    """Not tested, but kept for figures."""
+    fields = {"gene": "gene", "sample": "sample", "variant_class": "class"}
+    table = pd.DataFrame({name: columns[field].take(rows).categorical() for name, field in fields.items()})
+    return table.drop_duplicates().sort_values(list(fields), ignore_index=True)
+
+
+def _is_one_of(column: Coded, names: list[str]) -> np.ndarray:
+    return column.each(column.names.fill_null("").str.to_lowercase().is_in(names))
+
+
+def _usable_rows(
+    columns: dict[str, Coded], classes: np.ndarray, options: MutationOptions, account: Account
+) -> np.ndarray:
     """The somatic coding and silent mutations of a named sample and gene. A row is counted by its first fault."""
     keep = np.ones(len(classes), bool)
+    sample, terms, gene = columns["sample"], columns.pop("class"), columns["gene"]
 
-    def leave_out(reason: str, rows: np.ndarray, named_by: Coded) -> None:
-        rows = rows & keep
-        if rows.any():
-            account.leave_out("mutations", "rows", reason, rows.sum(), named_by.values(rows))
-            keep[rows] = False
+    def leave_out(reason: str, faulty: np.ndarray, named_by: Coded) -> np.ndarray:
+        rows = np.flatnonzero(faulty & keep)
+        leave_out_rows(account, reason, named_by.take(rows), gene.take(rows))
+        keep[rows] = False
+        return rows
 
-    def is_one_of(column: Coded, names: list[str]) -> np.ndarray:
-        return column.each(column.names.fill_null("").str.to_lowercase().is_in(names))
-
-    sample, terms, gene = columns["sample"], columns["class"], columns["gene"]
-    leave_out("no sample name", is_one_of(sample, [""]), sample)
+    leave_out("no sample name", _is_one_of(sample, [""]), sample)
     if status := columns.pop("status", None):
-        leave_out("not somatic", is_one_of(status, _NOT_SOMATIC), status)
+        leave_out("not somatic", _is_one_of(status, _NOT_SOMATIC), status)
     if verdict := columns.pop("filter", None):
-        leave_out("failed a filter", ~is_one_of(verdict, ["pass", ".", ""]), verdict)
+        leave_out(REJECTED, verdict.each(is_rejected(verdict.names, options)), verdict)
     if kind := columns.pop("type", None):
-        leave_out("copy number", is_one_of(kind, ["cnv"]), terms)
-    if (unknown := keep & (classes == UNKNOWN)).any():
-        warnings.warn(
-            f"{unknown.sum():,} of {len(keep):,} mutations are left out, because their class is unknown: "
-            f"{examples(terms.values(unknown)) or 'blank'}. Rename it to a MAF class if it changes the protein.",
-            GenesiftWarning,
-            stacklevel=2,
-        )
-    leave_out("unknown class", unknown, terms)
-    leave_out("neither protein-changing nor silent", classes == OTHER, terms)
+        leave_out("copy number", _is_one_of(kind, ["cnv"]), terms)
+    leave_out("neither protein-changing nor silent", np.isin(classes, NOT_CODING), terms)
     keep &= gene.each(usable_genes(gene.names, account, "mutations", "rows", gene.counts(keep)))
+    if len(unknown := leave_out("unknown class", classes == UNKNOWN, terms)):
+        _report_unknown(terms.take(unknown), int(keep.sum()))
     return np.flatnonzero(keep)
 
 
-def _described(columns: dict[str, Coded], classes: np.ndarray) -> dict[str, Coded | np.ndarray]:
-    """The columns of uns["mutations"], with the classes as numbers."""
-    ref, alt = _allele(columns["ref"]), _allele(columns["alt"])
-    if "other_alt" in columns:  # Either of a MAF's two tumour alleles may be the mutated one.
-        other = _allele(columns["other_alt"])
-        unchanged = ref.each(ref.names.hash()) == alt.each(alt.names.hash())
-        alt = alt.where(unchanged & other.each(other.names.is_not_null()), other)
-    n_ref, n_alt = (each.names.str.strip_chars("-").str.len_bytes().fill_null(0).cast(pl.Int32) for each in (ref, alt))
-    growth = np.where(ref.each(ref.names.is_null()), 0, alt.each(n_alt) - ref.each(n_ref))
-    change, chromosome = columns["change"], columns["chromosome"]
+def _report_unknown(terms: Coded, n_known: int) -> None:
+    n_unknown, tidy = len(terms.codes), terms.sorted()
+    named = examples(name or "blank" for name in tidy.names.gather(np.argsort(-tidy.counts(), kind="stable")))
+    cause = f"{n_unknown:,} of {n_unknown + n_known:,} mutations"
+    remedy = "Give each term its MAF class with `classes`, as in ITD=In_Frame_Ins, or other if it is not coding."
+    if n_unknown > n_known:
+        raise InputError(f"{cause} have an unknown class: {named}. {remedy}")
+    warnings.warn(
+        f"{cause} are left out, because their class is unknown: {named}. {remedy}", GenesiftWarning, stacklevel=3
+    )
+
+
+def _described(columns: dict[str, Coded], classes: np.ndarray, position: np.ndarray) -> dict[str, Coded | np.ndarray]:
+    """The columns of uns["mutations"], with the classes as numbers, and two that help to choose among transcripts."""
+    ref, alt, growth = sites.alleles(columns)
+    change = columns["change"]
     parts = protein_changes(change.names)
-    contigs = chromosome.names.str.to_uppercase().str.strip_prefix("CHR").str.strip_suffix(".0")
     return {
         "sample": columns["sample"].sorted(),
         "gene": columns["gene"].sorted(),
@@ -118,33 +172,22 @@ def _described(columns: dict[str, Coded], classes: np.ndarray) -> dict[str, Code
         "residue": change.each(parts["residue"]),
         "ref_aa": change.named(parts["ref_aa"]).sorted(),
         "alt_aa": change.named(parts["alt_aa"]).sorted(),
-        "chromosome": chromosome.named(contigs.replace({"23": "X", "24": "Y", "M": "MT", "NA": None})).sorted(),
+        "chromosome": columns["chromosome"].sorted(),
         "ref": ref.sorted(),
         "alt": alt.sorted(),
-        "position": columns["position"].each(_positions(columns["position"].names)),
+        "position": position,
+        "is_vague": classes == UNDETERMINED,
+        "is_minor": ~_is_one_of(columns["canonical"], ["yes"])
+        if "canonical" in columns
+        else np.zeros(len(classes), bool),
     }
 
 
-def _allele(column: Coded) -> Coded:
-    # R and spreadsheets read a column of nothing but T as TRUE.
-    return column.named(column.names.str.to_uppercase().replace({"TRUE": "T", "NA": None, ".": None}))
-
-
-def _positions(cells: pl.Series) -> pl.Series:
-    """Also as R writes them (1e+05), with thousands separators, and within VEP's Location."""
-    positions = cells.cast(pl.Int64, strict=False)
-    if len(odd := (positions.is_null() & cells.is_not_null()).arg_true()):
-        text = clean(cells.gather(odd)).str.replace_all(r"^\w+:|-\d+$|[,\s]", "")
-        text = text.str.replace_all(".", "", literal=True).zip_with(text.str.contains(r"^\d+(\.\d{3})+$"), text)
-        positions = positions.scatter(odd, text.cast(pl.Float64, strict=False).cast(pl.Int64, strict=False))
-    return positions.fill_null(0).clip(0)
-
-
-def _distinct(columns: dict[str, Coded | np.ndarray]) -> pd.DataFrame:
+def _distinct(columns: dict[str, Coded | np.ndarray], account: Account) -> pd.DataFrame:
     """One row for each mutation, in an order that the input's does not affect.
 
-    Of its transcripts the most severely hit is kept, then the longest. A row that says neither where nor what the
-    change is cannot be told from its sample's other mutations in the gene, and stays.
+    Of its transcripts the most severely hit is kept, then the canonical one, then the longest. A row that says neither
+    where nor what the change is cannot be told from its sample's other mutations in the gene, and stays.
     """
     codes = {name: column.codes if isinstance(column, Coded) else column for name, column in columns.items()}
     pair = codes["sample"].astype(np.int64) * (int(codes["gene"].max(initial=0)) + 1) + codes["gene"]
@@ -154,11 +197,15 @@ def _distinct(columns: dict[str, Coded | np.ndarray]) -> pd.DataFrame:
     tied = np.flatnonzero(follows | np.roll(follows, -1))
     rows = pl.DataFrame({"row": order[tied], **{name: values[order[tied]] for name, values in codes.items()}})
     site, effect = ["sample", "gene", "position", "chromosome", "ref", "alt"], ["variant_class", "residue", "alt_aa"]
-    rows = rows.sort(*site, "variant_class", -pl.col("residue"), "alt_aa", "ref_aa")
+    rows = rows.sort(*site, "is_vague", "variant_class", "is_minor", -pl.col("residue"), "alt_aa", "ref_aa")
     same_site, same_effect = (pl.all_horizontal(pl.col(n) == pl.col(n).shift() for n in key) for key in (site, effect))
     repeats = same_site & ((pl.col("position") > 0) | (same_effect & (pl.col("residue") > 0)))
     order[tied] = rows["row"].to_numpy()
-    order = np.delete(order, tied[rows.select(repeats.fill_null(False)).to_series().to_numpy()])
+    repeated = tied[rows.select(repeats.fill_null(False)).to_series().to_numpy()]
+    gene = cast(Coded, columns["gene"]).take(order[repeated])
+    leave_out_rows(account, "repeats a mutation", gene, gene)
+    order = np.delete(order, repeated)
+    del columns["is_vague"], columns["is_minor"]
     columns["variant_class"] = Coded(codes["variant_class"], pl.Series(CLASSES[: SILENT + 1]))
     return pd.DataFrame(
         {

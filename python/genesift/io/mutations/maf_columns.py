@@ -1,62 +1,93 @@
-"""The columns of MAF, ICGC, ANNOVAR and VEP tables, brought to one set of names."""
+"""The columns of MAF, ICGC, ANNOVAR, VEP, dNdScv and MutSig tables, brought to one set of names."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import polars as pl
 
 from genesift.core.errors import InputError, examples
 from genesift.io.options import MutationOptions
 from genesift.io.tables.headings import GENE_HEADINGS, SAMPLE_HEADINGS, find, key
-from genesift.io.tables.read import Table
+from genesift.io.tables.read import Table, clean_columns
 from genesift.io.tables.text import clean
 
+from .annotators import from_annovar, from_vep, with_amino_acids
 from .category_codes import Coded
 
 # ANNOVAR names its columns after the gene model that it was given.
 _MODELS = ("refGene", "refGeneWithVer", "ncbiRefSeq", "ensGene", "knownGene")
 _NAMES = {
-    "sample": " ".join([*SAMPLE_HEADINGS, "Patient_ID", "Patient"]),
+    "sample": " ".join([*SAMPLE_HEADINGS, "Patient_ID", "Patient", "IND", "icgc_donor_id", "Donor_ID", "Donor"]),
     "gene": " ".join(["Hugo_Symbol", "Gene.*", *GENE_HEADINGS]),
-    "class": "Variant_Classification ExonicFunc.* consequence_type Consequence Effect Mutation_Type Variant_Class",
+    "class": "Variant_Classification ExonicFunc.* consequence_type Consequence Effect Mutation_Type Variant_Class "
+    "Impact Type",
     "change": "HGVSp_Short Protein_Change AAChange AAChange.* amino_acid_change aa_mutation HGVSp",
     "chromosome": "Chromosome Chr Chrom",
     "position": "Start_Position chromosome_start Start Position Pos Location",
-    "ref": "Reference_Allele reference_genome_allele Ref",
-    "alt": "Tumor_Seq_Allele2 mutated_to_allele Variant_Allele Alt Allele",
+    "ref": "Reference_Allele reference_genome_allele Ref_Allele Ref",
+    "alt": "Tumor_Seq_Allele2 mutated_to_allele Variant_Allele Alt_Allele Alt Mut newbase Allele",
     "other_alt": "Tumor_Seq_Allele1",
-    "region": "Func.*",
     "type": "Variant_Type",
     "status": "Mutation_Status",
     "patient": "Patient_ID icgc_donor_id case_id Patient",
-    "filter": "FILTER",
+    "filter": "FILTER judgement i_judgement",
+    "entrez": "Entrez_Gene_Id",
+    "ensembl": "Gene Ensembl_Gene_ID",
+    "build": "NCBI_Build assembly_version Genome_Build Build Assembly",
+    "residue": "Protein_position",
+    "amino_acids": "Amino_acids",
+    "region": "Func.*",
+    "vcf_chromosome": "Otherinfo4",
+    "vcf_filter": "Otherinfo10",
+    "variation": "Uploaded_variation",
+    "extra": "Extra",
+    "codons": "Codons",
+    "canonical": "CANONICAL",
+    "zygosity": "ZYG",
 }
 SPELLINGS = {
     field: [each for name in names.split() for each in dict.fromkeys(name.replace("*", model) for model in _MODELS)]
     for field, names in _NAMES.items()
 }
+# Other tables have columns of these names too, which are not read.
+_OF_ANNOVAR, _OF_VEP = ("vcf_chromosome", "vcf_filter"), ("variation", "extra", "codons", "canonical", "zygosity")
+_STEPS = ((("region",), from_annovar), (_OF_VEP, from_vep), (("residue",), with_amino_acids))
+# A matrix may annotate its samples or genes under these.
+_VAGUE = ("IND", "Donor_ID", "Donor", "Impact", "Type")
 REQUIRED = ("sample", "gene", "class")
 OPTIONAL = ("change", "chromosome", "position", "ref", "alt")
 # The user's own columns are kept under this prefix.
 OWN = "own:"
+ANNOTATE = (
+    "It needs the columns Tumor_Sample_Barcode, Hugo_Symbol and Variant_Classification: annotate it first, with "
+    "vcf2maf, Funcotator, VEP, ANNOVAR or dNdScv, or rename the columns that hold them."
+)
 
 
 def is_maf_header(header: Sequence[str]) -> bool:
     """Whether a table has a row per mutation. A matrix has at most a column of genes or samples, and their ids."""
     if find(header, "Variant_Classification", "Reference_Allele", "Tumor_Seq_Allele2") is not None:
         return True
-    return sum(find(header, *SPELLINGS[field]) is not None for field in REQUIRED) > 1
+    has = {field for field in (*REQUIRED, *OPTIONAL) if find(header, *{*SPELLINGS[field]} - {*_VAGUE}) is not None}
+    return len(has & {*REQUIRED}) > 1 or has >= {"position", "ref", "alt"}
 
 
 def locate(header: Sequence[str], options: MutationOptions, sample_columns: Sequence[str] = ()) -> dict[str, int]:
     """The position of each column that is read."""
     found = {field: find(header, *names) for field, names in SPELLINGS.items()}
     found |= {OWN + name: find(header, name) for name in sample_columns}
-    if not options["pass_only"]:
-        del found["filter"]
-    if found["patient"] == found["sample"]:
-        del found["patient"]
-    return {field: position for field, position in found.items() if position is not None}
+    unread = [field for field in ("patient", "entrez", "ensembl") if found[field] in (found["sample"], found["gene"])]
+    if found["region"] is None:
+        unread += _OF_ANNOVAR
+    if find(header, "Location") != found["position"] or find(header, "Allele") is None:
+        unread += _OF_VEP
+        unread += ["residue"] * (found["change"] is not None)
+    if found["residue"] is None or "residue" in unread:
+        unread += ["amino_acids"]
+    # The GDC has chosen each row of its open files, whatever the caller said. Only protected files have vcf_region.
+    if not options["pass_only"] and find(header, "GDC_FILTER") is not None and find(header, "vcf_region") is None:
+        unread += ["filter"]
+    return {field: position for field, position in found.items() if position is not None and field not in unread}
 
 
 def wanted_columns(header: Sequence[str], options: MutationOptions, sample_columns: Sequence[str] = ()) -> list[str]:
@@ -75,6 +106,7 @@ class MutationRows:
         self._kinds = {field: pl.Categorical(pl.Categories.random()) for field in fields if field != "position"}
         self._tables: list[pl.DataFrame] = []
         self._headings = set(SPELLINGS["class"])
+        self.builds: set[str] = set()
 
     def add(self, table: Table, file_sample: str | None = None) -> None:
         """`file_sample` is the name that the table's file gives a sample."""
@@ -84,10 +116,20 @@ class MutationRows:
         by_file = file_sample is not None and (options["sample_from_file"] or is_bare_annovar)
         if by_file:
             positions.pop("sample", None)
-        _check_header(table, positions, REQUIRED[by_file:], options)
+        _check_header(table, positions, REQUIRED[by_file or "extra" in positions :])
         min_cells = max(positions[field] for field in REQUIRED if field in positions) + 1
+        if (build := positions.pop("build", None)) is not None:
+            self.builds.update(row[build] for row in table.first_rows())
         # Protein changes are so many that the parser's threads would queue to enter them as categories.
-        rows = pl.concat(table.columns(positions, self._kinds | {"change": pl.String()}, min_cells))
+        kinds = self._kinds | {"change": pl.String()}
+        if steps := [step for fields, step in _STEPS if positions.keys() & fields]:
+            rows = pl.concat(clean_columns(table, positions, min_cells))
+            for step in steps:
+                rows = step(rows)
+            rows = rows.cast({field: kinds.get(field, pl.String()) for field in rows.columns})
+        else:
+            rows = pl.concat(table.columns(positions, kinds, min_cells))
+        _check_header(table, rows.columns, (*REQUIRED[by_file:], *["filter"] * options["pass_only"]))
         if table.ends_within_line and positions.get("sample") == len(table.header) - 1:
             _check_last_sample(table.name, rows["sample"].cast(pl.String))
         self._tables.append(rows.with_columns(sample=pl.lit(file_sample, self._kinds["sample"])) if by_file else rows)
@@ -109,18 +151,20 @@ class MutationRows:
                 f"The mutations have a second, different header (with {strays[0]}) among their rows, so columns may be "
                 "shifted. Give the original files one by one, or in a folder: they are joined by column name."
             )
-        if "region" in columns:
-            _resolve_annovar(columns)
         if "chromosome" not in columns and "position" in columns:  # VEP's Location is 17:7577120-7577121.
-            columns["chromosome"] = columns["position"].named(columns["position"].names.str.extract(r"(\w+):"))
+            places = columns["position"].names.str.extract(r"([\w.]+):")
+            columns["chromosome"] = Coded.of(places.cast(self._kinds["chromosome"]))
         return columns
 
 
-def _check_header(table: Table, positions: dict[str, int], required: Sequence[str], options: MutationOptions) -> None:
-    missing = [field for field in (*required, *["filter"] * options["pass_only"]) if field not in positions]
+def _check_header(table: Table, found: Collection[str], required: Sequence[str]) -> None:
+    missing = [field for field in required if field not in found]
+    if {"gene", "class"} <= {*missing}:
+        raise InputError(f"{table.name} has no genes and no classes, only {examples(table.header, 12)}. {ANNOTATE}")
     if missing:
         remedies = {
             "sample": " If each file is one sample, set `sample_from_file`.",
+            "class": " If no column does, annotate it first, with vcf2maf, Funcotator, VEP or ANNOVAR.",
             "filter": " `pass_only` needs it.",
         }
         raise InputError(
@@ -138,15 +182,3 @@ def _check_last_sample(name: str, samples: pl.Series) -> None:
             f"{name} stops within the name of its last sample: the file is cut off. Download or save it again. "
             "If it is whole, end its last line."
         )
-
-
-def _resolve_annovar(columns: dict[str, Coded]) -> None:
-    """Outside exons the class is in Func. Of overlapping genes, AAChange names the one whose protein changes."""
-    terms, gene = columns["class"], columns["gene"]
-    is_blank = terms.names.fill_null(".").is_in([".", "NA"])
-    columns["class"] = terms.where(terms.each(is_blank), columns.pop("region"))
-    columns["gene"] = gene.named(gene.names.str.extract(r"^([^;,(]*)"))
-    if "change" in columns:
-        changed = columns["change"].named(columns["change"].names.str.extract(r"^([^:]+):"))
-        several = gene.each(gene.names.str.contains("[;,]").fill_null(False))
-        columns["gene"] = columns["gene"].where(several & changed.each(changed.names.is_not_null()), changed)

@@ -18,12 +18,18 @@ from genesift.io.tables.matrix import Matrix, as_csr
 from genesift.io.tables.numbers import typed
 from genesift.io.tables.text import as_index, as_names
 
+from .maf_columns import ANNOTATE
+
 # Over fewer genes a sample can follow the totals by chance. A tally that is rounded to percents still reaches 0.995.
 _FEWEST_TALLIED_GENES = 10
 _LEAST_TALLY_CORRELATION = 0.995
+# The longest gene has a few hundred mutations in the most mutated tumours.
+_MOST_MUTATIONS = 1000
+_CARRIED = ("mutations", "panels", "copy_number", "foreign_genome")
 
 
 def from_matrix(matrix: Matrix, options: MutationOptions, account: Account) -> AnnData:
+    _check_not_a_list(matrix)
     if matrix.has_genes_in_columns(options["genes_in"]):
         obs = annotation({column.name: typed(column) for column in matrix.side.get_columns()[1:]}, len(matrix.rows))
         return _checked(matrix.name, matrix.values, matrix.rows, matrix.columns, account, obs)
@@ -40,21 +46,31 @@ def from_anndata(adata: AnnData, options: MutationOptions, account: Account) -> 
     silent = as_csr(adata.layers["silent"]) if "silent" in adata.layers else None
     counted = Account()
     result = _checked(ANNDATA, as_csr(adata.X), samples, genes, counted, adata.obs, silent)
-    result.uns.update({name: adata.uns[name] for name in ("mutations", "panels") if name in adata.uns})
+    result.uns.update({name: adata.uns[name] for name in _CARRIED if name in adata.uns})
     stored = adata.uns.get("account")
     if not isinstance(stored, pd.DataFrame) or "mutations" not in set(stored.get("input", ())):
         account.include(counted)
         return result
-    account.include(Account(stored))
+    account.include(Account.of(adata.uns))
     for unit, size in (("samples", result.n_obs), ("genes", result.n_vars)):
         change = size - account.used("mutations", unit)
         account.read("mutations", unit, max(change, 0))
         account.leave_out("mutations", unit, "removed after reading", max(-change, 0))
     if (rows := result.uns.get("mutations")) is not None:
-        rows = result.uns["mutations"] = rows[rows["sample"].isin(result.obs_names)]
-        gone = max(account.used("mutations", "rows") - len(rows), 0)
-        account.leave_out("mutations", "rows", "removed after reading", gone)
+        kept = rows["sample"].isin(result.obs_names)
+        result.uns["mutations"] = rows[kept]
+        gone = max(account.used("mutations", "rows") - kept.sum(), 0)
+        account.leave_out("mutations", "rows", "removed after reading", gone, sorted(set(rows["sample"][~kept])))
     return result
+
+
+def _check_not_a_list(matrix: Matrix) -> None:
+    """Whatever its headings, a list of mutations shows in its alleles, or in labels that mostly repeat."""
+    labels = matrix.rows.drop_nulls()
+    # A few such letters may name groups of samples.
+    has_alleles = any(cells.str.contains("^([ACGT]+|-)$").all() and cells.n_unique() > 3 for cells in matrix.side)
+    if has_alleles or labels.n_unique() * 2 < len(labels):
+        raise InputError(f"{matrix.name} has a row for each mutation, and is no matrix. {ANNOTATE}")
 
 
 def _checked(
@@ -121,6 +137,11 @@ def _check_values(name: str, cells: sparse.coo_matrix, samples: pl.Series, genes
         "missing": (np.isnan(cells.data), "Write 0 for no mutation, and declare unsequenced genes with `panels`."),
         "infinite": (np.isinf(cells.data), "Write 0 for no mutation, and 1 or a count for a mutation."),
         "negative": (cells.data < 0, "A mutation matrix holds 0, 1 or counts, not expression or copy number."),
+        "too large": (
+            cells.data > _MOST_MUTATIONS,
+            "A mutation matrix holds 0, 1 or counts: remove columns of positions or lengths. Expression counts are "
+            "COCA's input.",
+        ),
     }
     for fault, (found, remedy) in faults.items():
         if found.any():

@@ -1,7 +1,9 @@
 """Gene panels: which genes were sequenced in which sample."""
 
 import os
+import re
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -11,14 +13,29 @@ from genesift.core.errors import InputError, examples
 from genesift.io.gene_sets import open_sets, read_gene_sets
 from genesift.io.samples import read_properties
 from genesift.io.tables.file_table import FileTable
-from genesift.io.tables.files import as_path, is_path
+from genesift.io.tables.files import as_path, extension, is_path, read_lines
 from genesift.io.tables.frame_table import as_frame
 from genesift.io.tables.headings import SAMPLE_HEADINGS, find
 from genesift.io.tables.read import open_table, whole
 from genesift.io.tables.text import as_names
 
-_NO_PANEL = {"", "NA", "N/A"}
+NO_PANEL = "NA"
+_BLANKS = {"", "NA", "N/A"}
+# The ids of cBioPortal's other profiles, which have panels of their own.
+_OTHER_PROFILES = ("gistic", "cna", "cna_rae", "cna_consensus", "linear_CNA", "log2CNA", "structural_variants", "sv")
+# The longest case list, of GENIE, has about 6 MB. A study's tables of data are far larger, and are not opened.
+_LARGEST_PROPERTIES = 1 << 24
+_PANEL_PROPERTIES = {"stable_id", "gene_list"}
 _WHOLE_EXOME = {"WXS", "WES", "WGS", "WXS/WGS"}
+
+
+def properties_of(file: Path) -> dict[str, str]:
+    """The "name: value" lines of a file that was met in a folder, or none if it is not of that kind."""
+    if not file.is_file() or file.name.startswith(".") or extension(file) not in (".txt", ""):
+        return {}
+    if file.stat().st_size > _LARGEST_PROPERTIES or not re.match(r"#|\w+ *:", next(read_lines(file), "")):
+        return {}
+    return {name: " ".join(values).strip() for name, values in read_properties(file).items()}
 
 
 def read_panels(source: Any) -> dict[str, list[str]]:
@@ -28,8 +45,8 @@ def read_panels(source: Any) -> dict[str, list[str]]:
     if is_path(source):
         path = as_path(source)
         if path.is_dir():
-            files = [file for file in sorted(path.rglob("*gene_panel*")) if file.is_file() and file.stat().st_size]
-            return read_panels([file for file in files if _is_panel_file(open_sets(file))])
+            found = (properties_of(file) for file in sorted(path.rglob("*")) if file.parent.name != "case_lists")
+            return {each["stable_id"]: each["gene_list"].split() for each in found if each.keys() >= _PANEL_PROPERTIES}
         source = open_sets(path)
         if _is_panel_file(source):
             properties = read_properties(source)
@@ -37,25 +54,30 @@ def read_panels(source: Any) -> dict[str, list[str]]:
     return read_gene_sets(source, Account())
 
 
-def read_sample_panels(source: Any) -> dict[str, str]:
+def read_sample_panels(source: Any, profile: str | None = None) -> dict[str, str]:
     """The panel of each sample that was sequenced, "" for a whole exome.
 
-    cBioPortal writes NA both for an exome and for a sample that was not sequenced. Those map to NA.
+    cBioPortal writes NA both for an exome and for a sample that was not sequenced. Those map to NA. Of a study's
+    matrix only the column `profile` counts.
     """
     if isinstance(source, list):
         return {sample: panel for each in source for sample, panel in read_sample_panels(each).items()}
     table = open_table(as_frame(source, "sample", "panel"))
     columns = whole(table, min_cells=0)
-    position = find(table.header, "mutations", "panel", "gene_panel", "SEQ_ASSAY_ID") if len(columns) > 2 else 1
+    position = find(table.header, *([profile] if profile else ["mutations", "panel", "gene_panel", "SEQ_ASSAY_ID"]))
+    if profile and position is None:
+        return {}
+    if len(columns) == 2 and position is None and find(table.header, *_OTHER_PROFILES) is None:
+        position = 1
     if position is None or len(columns) < 2:
         raise InputError(
             f"`sample_panels` needs a column of samples and one named mutations or panel. {table.name} has "
             f"{examples(table.header)}."
         )
-    samples = columns[find(table.header, *SAMPLE_HEADINGS) or 0]
+    samples = columns[find(table.header, *SAMPLE_HEADINGS) or int(position == 0)]
     pairs = zip(samples, columns[position].fill_null(""), strict=True)
     return {
-        sample: "NA" if panel in _NO_PANEL else "" if panel.upper() in _WHOLE_EXOME else panel
+        sample: NO_PANEL if panel in _BLANKS else "" if panel.upper() in _WHOLE_EXOME else panel
         for sample, panel in pairs
         if sample
     }
@@ -73,4 +95,4 @@ def panel_table(panels: Mapping[str, list[str]], used: set[str]) -> pd.DataFrame
 
 
 def _is_panel_file(table: FileTable) -> bool:
-    return {"stable_id", "gene_list"} <= {row[0].partition(":")[0].strip() for row in table.top}
+    return {row[0].partition(":")[0].strip() for row in table.top} >= _PANEL_PROPERTIES

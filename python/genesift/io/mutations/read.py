@@ -23,9 +23,10 @@ from genesift.io.tables.matrix import frame_matrix, read_matrix
 
 from . import maf
 from . import matrix as mutation_matrix
-from .cohorts import settled
-from .folders import mutation_files, sample_names, with_study_files
+from .cohorts import own_spellings, settled
+from .folders import mutation_files, sample_names
 from .maf_columns import MutationRows, is_maf_header
+from .studies import with_study_files
 
 # What vcf2maf, Funcotator and variant callers write when they are not told the sample's name.
 _PLACEHOLDERS = {"unknown", "tumor", "tumour", "sample", "none", ""}
@@ -45,13 +46,13 @@ def read_mutations(source: Any, options: MutationOptions, sample_columns: Sequen
         options = with_fallbacks(options, {name: brought.get(name) for name in ("samples", "clinical")})
     else:
         files = mutation_files(_paths(source), account)
-        options = with_study_files(files, options)
-        adata = _from_files(files, options, sample_columns, account)
+        adata, samples = _from_files(files, options, sample_columns, account)
+        options = with_study_files(dict(zip(files, samples, strict=True)), options)
     _check_not_empty(adata, account)
     adata = settled(adata, options, account)
     if missing := [name for name in sample_columns if name not in adata.obs]:
         raise InputError(f"Neither the mutations nor `clinical` has a column {examples(missing)}. Check its spelling.")
-    adata.uns["account"] = account.table()
+    adata.uns.update(account.tables())
     return adata
 
 
@@ -74,22 +75,24 @@ def _from_frame(frame: Any, options: MutationOptions, sample_columns: Sequence[s
     rows = MutationRows(options, sample_columns)
     rows.add(table)
     table.count(account, "mutations")
-    return _from_rows(rows, [], [], options, account)
+    return _from_rows(rows, [], [], options, account)[0]
 
 
 def _from_files(
     files: list[Path], options: MutationOptions, sample_columns: Sequence[str], account: Account
-) -> AnnData:
+) -> tuple[AnnData, list[list[str]]]:
+    """The cohort, and each file's samples."""
     names, rows, declared = sample_names(files), MutationRows(options, sample_columns), []
     named = zip(files, names, strict=True)
     for file, name in track(named, "Reading files", len(files)) if len(files) > 1 else named:
         table = FileTable(file, is_maf_header)
-        if table.preamble and table.preamble[0][0].startswith("##fileformat=VCF") and not is_maf_header(table.header):
+        if table.preamble and table.preamble[0][0].startswith("##fileformat=VCF") and "INFO" in table.header:
             raise InputError(f"{file} is a VCF. Annotate it first, with vcf2maf, Funcotator, VEP or ANNOVAR.")
         if len(files) == 1 and not is_maf_header(table.header):
             matrix = read_matrix(table, options["decimal"], as_sparse=True)
             table.count(account, "mutations")
-            return mutation_matrix.from_matrix(matrix, options, account)
+            adata = mutation_matrix.from_matrix(matrix, options, account)
+            return adata, [list(adata.obs_names)]
         rows.add(table, name)
         table.count(account, "mutations")
         for line in map(" ".join, table.preamble):
@@ -99,7 +102,7 @@ def _from_files(
 
 def _from_rows(
     rows: MutationRows, names: list[str], declared: list[str], options: MutationOptions, account: Account
-) -> AnnData:
+) -> tuple[AnnData, list[list[str]]]:
     sizes, columns = rows.sizes(), rows.columns()
     spellings = columns["sample"].names.to_list()
     tables = np.split(columns["sample"].codes, np.cumsum(sizes)[:-1])
@@ -110,9 +113,10 @@ def _from_rows(
                 f"Among named samples are mutations of {min(pooled)}, a placeholder that may stand for several. "
                 "Name them, or give the original files and set `sample_from_file`."
             )
+    declared = list(own_spellings(declared, set().union(*samples))) if declared else []
     if len(sizes) > 1:
-        declared = declared + _samples_of_empty_files(samples, sizes, names, options)
-    return maf.from_columns(columns, declared, account)
+        declared += _samples_of_empty_files(samples, sizes, names, options)
+    return maf.from_columns(columns, declared, rows.builds, options, account), list(map(sorted, samples))
 
 
 def _samples_of_empty_files(
@@ -140,6 +144,7 @@ def _check_not_empty(adata: AnnData, account: Account) -> None:
     reasons = [f"{n:,} {why}" + (f" ({names})" if names else "") for why, n, names in lost.iloc[:, 2:].to_numpy()]
     if not reasons:
         raise InputError("The mutations have a header but no rows. Check that they were saved or downloaded whole.")
+    remedy = " To keep rejected rows, set `keep_filters`." * (maf.REJECTED in set(lost["outcome"]))
     raise InputError(
-        f"No coding mutation of a named gene is left. Left out: {'; '.join(reasons)}. Check those columns."
+        f"No coding mutation of a named gene is left. Left out: {'; '.join(reasons)}. Check those columns.{remedy}"
     )
