@@ -21,7 +21,7 @@ from genesift.methods.mcgfinder.paper.fit import fit
 from genesift.core.account import Account
 from genesift.io.networks.read import read_network
 from genesift.methods.mcgfinder.options import McgfinderOptions
-options = complete(McgfinderOptions, preset="paper", **{PAPER_NETWORK})
+options = complete(McgfinderOptions, preset="paper", least_share=0.15, max_components=5, **{PAPER_NETWORK})
 cohort, network = gs.read_maf("{matrix}"), read_network(options["network"], options, Account())"""
     ours = timer.python(prepare, "fit(cohort, network, options, Account())", clock="process_time")
     quoted = "The authors' program (quoted, not rerun)"

@@ -7,17 +7,21 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
+from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator
 from matplotlib.transforms import ScaledTranslation
+from numpy.typing import ArrayLike
 
 from ._colours import INK
 
 # In inches: one and two columns of a journal page.
 NARROW, WIDE = 3.6, 7.2
 SMALL, NORMAL, LARGE = 7, 8, 9
+# The width of a capital letter in small type.
+LETTER_POINTS = 0.72 * SMALL
 LITERAL: dict[str, Any] = {"parse_math": False, "usetex": False}
 
 LegendEntry = tuple[Line2D, str]
@@ -77,6 +81,17 @@ def hide_frame(ax: Axes) -> None:
     ax.spines[:].set_visible(False)
     ax.set_xticks([])
     ax.set_yticks([])
+
+
+def draw_boxes(
+    ax: Axes, x: ArrayLike, y: ArrayLike, width: ArrayLike, height: ArrayLike, colours: Any
+) -> PolyCollection:
+    """Many rectangles as one artist, which draws quickly. The colours repeat if they are fewer."""
+    x, y, width, height = (each.reshape(-1, 1) for each in np.broadcast_arrays(x, y, width, height))
+    corners = np.stack([x + width * [0, 1, 1, 0], y + height * [0, 0, 1, 1]], axis=2)
+    boxes = PolyCollection(list(corners), facecolors=colours, linewidths=0, snap=False)
+    ax.add_collection(boxes, autolim=False)
+    return boxes
 
 
 def mark(colour: Any, marker: str = "o", **style: Any) -> Line2D:

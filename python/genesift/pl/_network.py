@@ -37,7 +37,7 @@ def network(
 ) -> Figure:
     """Draw the network's links among the drivers. Genes without a link to another stand in rows below.
 
-    A node's area grows with the gene's mutated samples, and its colour is the subgroup that carries it.
+    A node's area grows with the gene's mutated samples, and its colour is the subgroup that it marks.
 
     Parameters
     ----------
@@ -62,17 +62,21 @@ def network(
     hide_frame(ax)
     ax.set(xlim=(0, WIDE), ylim=(height, 0))
     ax.add_collection(LineCollection(points[links], colors="#C4C4C4", linewidths=0.6, zorder=1))
-    counts, components = shown["n_mutated"].to_numpy(), shown["component"].to_numpy()
+    counts, components = shown["n_mutated"].to_numpy(), shown["component"]
     areas = 16 + 260 * counts / counts.max(initial=20)
     colours = np.array([subgroup_colour(number) for number in components])
     fills = np.where(shown["significant"], colours, WHITE)
     ax.scatter(points[:, 0], points[:, 1], s=areas, c=fills, edgecolors=list(colours), zorder=2)
     PointLabels(ax, points, list(names), np.sqrt(areas) / 2 + 0.5, points[links])
 
-    entries = [(mark(subgroup_colour(n)), f"Subgroup {n}") for n in np.unique(components)]
+    entries = [
+        (mark(subgroup_colour(n)), shorten(result.subgroup_name(n), 36)) for n in sorted(set(components.dropna()))
+    ]
+    if components.isna().any():
+        entries.append((mark(GREY), "Marks no subgroup"))
     if not shown["significant"].all():
         entries.append((mark(GREY, markerfacecolor=WHITE), "Not significant"))
-    legend_below(ax, entries, columns=6, drop=2)
+    legend_below(ax, entries, columns=3, drop=2)
     return finish(ax, f"{title}, and {len(links) or 'no'} {'link' if len(links) < 2 else 'links'}")
 
 

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from genesift.door import HeldResult
 from genesift.results import McgfinderResult
-from genesift.results.clinical import annotation
+from genesift.results.clinical import annotation, without_subgroups
 from genesift.results.palette import mutation_kinds, palette
 
 from ._canvas import LITERAL, SMALL, WIDE, finish, hide_frame, name_ticks, prepared_axes, shorten
@@ -64,9 +64,8 @@ def oncoplot(
 
     kinds = [(swatch(_COLOURS[code]), _KINDS[code]) for code in np.unique(cells)[::-1] if code]
     known = annotation(result.clinical, samples["sample"])
-    if tracks is None:  # gs.tl writes the subgroups to obs, and they have their strip already.
-        known = known[[name for name in known if not str(name).endswith("_component")]]
-    strips = [_subgroup_track(components), *annotation_tracks(known, tracks)]
+    known = without_subgroups(known) if tracks is None else known
+    strips = [_subgroup_track(result, components), *annotation_tracks(known, tracks)]
     keys = [Track("Mutation", cells, kinds), *strips]
     n_genes, n_samples = cells.shape
     ax = prepared_axes(ax, WIDE, 0.95 + 0.15 * (n_genes + len(strips)) + legend_height(keys))
@@ -117,10 +116,11 @@ def _cells(result: McgfinderResult, genes: pd.Series) -> np.ndarray:
     return cells
 
 
-def _subgroup_track(components: np.ndarray) -> Track:
+def _subgroup_track(result: McgfinderResult, components: np.ndarray) -> Track:
     codes, numbers = pd.factorize(components)
     colours = to_rgba_array([subgroup_colour(number) for number in numbers])
-    labels = [f"{number} (n = {size:,})" for number, size in zip(numbers, np.bincount(codes), strict=True)]
+    names = (shorten(result.subgroup_name(number).removeprefix("Subgroup "), 32) for number in numbers)
+    labels = [f"{name} (n = {size:,})" for name, size in zip(names, np.bincount(codes), strict=True)]
     return Track("Subgroup", colours[codes], list(zip(map(swatch, colours), labels, strict=True)))
 
 
@@ -141,7 +141,7 @@ def _draw_burden(ax: Axes, left: np.ndarray, heights: np.ndarray, base: float) -
 
 
 def _draw_shares(ax: Axes, width: float, shares: np.ndarray, genes: pd.DataFrame) -> None:
-    """Each gene's share of the samples sequenced for it, in the colour of the subgroup that carries it."""
+    """Each gene's share of the samples sequenced for it, in the colour of the subgroup that it marks."""
     lengths = 0.09 * width * shares / max(shares.max(initial=0), 1e-9)
     colours = [subgroup_colour(number) for number in genes["component"]]
     ax.hlines(np.arange(len(genes)), 1.065 * width, 1.065 * width + lengths, colors=colours, linewidth=6)

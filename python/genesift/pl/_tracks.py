@@ -9,21 +9,20 @@ import numpy as np
 import pandas as pd
 from matplotlib import colormaps
 from matplotlib.axes import Axes
-from matplotlib.collections import PolyCollection
 from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 
-from genesift.results.clinical import annotation_column
+from genesift.results.clinical import annotation_column, is_continuous, is_grouping, levels_of
 
-from ._canvas import LegendEntry, legend_below, mark, shorten
+from ._canvas import LegendEntry, draw_boxes, legend_below, mark, shorten
 from ._colours import GREY, PALETTES, RAMPS, WHITE
 from ._select import as_names
 
 MOST_LEVELS = 8
-_MOST_NUMBERED_LEVELS = 5
 _UNASKED_TRACKS = 3
 _LEGEND_LETTERS = 95
 _MOST_VECTOR_CELLS = 3000
+_STRIP_HEIGHT = 0.84
 
 
 @dataclass(frozen=True)
@@ -39,14 +38,9 @@ def swatch(colour: object) -> Line2D:
     return mark(colour, "s", markersize=6, markeredgecolor=GREY, markeredgewidth=0.3)
 
 
-def is_continuous(values: pd.Series) -> bool:
-    return pd.api.types.is_float_dtype(values) and values.nunique() > _MOST_NUMBERED_LEVELS
-
-
 def levels(values: pd.Series, most: int) -> tuple[np.ndarray, list[str]]:
     """Codes and names of the commonest values, in their own order. The rest are pooled; missing ones are -1."""
-    codes, distinct = pd.factorize(values, sort=True)
-    names = [f"{level:g}" if isinstance(level, float) else str(level) for level in distinct]
+    codes, names = levels_of(values)
     if len(names) <= most:
         return codes, names
     common = np.sort(np.argsort(-np.bincount(codes[codes >= 0]), kind="stable")[: most - 1])
@@ -88,25 +82,22 @@ def annotation_tracks(table: pd.DataFrame, names: str | Iterable[str] | None) ->
 
 
 def _is_readable(values: pd.Series) -> bool:
-    is_grouping = 2 <= values.nunique() <= min(MOST_LEVELS, values.count() - 1)
-    return values.count() >= len(values) / 2 and (is_grouping or is_continuous(values))
+    return values.count() >= len(values) / 2 and (is_grouping(values, MOST_LEVELS) or is_continuous(values))
 
 
 def draw_strips(ax: Axes, left: np.ndarray, rows: Iterable[float], colours: Iterable[np.ndarray]) -> None:
     """Rows of cells one unit wide. Neighbours of one colour merge, which keeps vector files small and seamless."""
-    boxes, fills = [], []
+    boxes = []
     for row, cells in zip(rows, colours, strict=True):
         changes = (cells[1:] != cells[:-1]).any(axis=1) | (np.diff(left) > 1.001)
         first, last = np.flatnonzero(np.r_[True, changes]), np.flatnonzero(np.r_[changes, True])
-        opaque = cells[first, 3] > 0
-        x = np.column_stack([left[first], left[last] + 1])[opaque][:, [0, 1, 1, 0]]
-        boxes.append(np.stack([x, np.broadcast_to(row + np.array([-0.42, -0.42, 0.42, 0.42]), x.shape)], axis=2))
-        fills.append(cells[first][opaque])
+        boxes.append(
+            np.column_stack([left[first], np.full(len(first), row), left[last] + 1 - left[first], cells[first]])
+        )
     if boxes:
-        corners = np.concatenate(boxes)
-        strips = PolyCollection(list(corners), facecolors=np.concatenate(fills), linewidths=0, snap=False)
-        strips.set_rasterized(len(corners) > _MOST_VECTOR_CELLS)
-        ax.add_collection(strips, autolim=False)
+        x, y, width, *fill = np.concatenate(boxes).T
+        strips = draw_boxes(ax, x, y - _STRIP_HEIGHT / 2, width, _STRIP_HEIGHT, np.column_stack(fill))
+        strips.set_rasterized(len(x) > _MOST_VECTOR_CELLS)
 
 
 def legend_columns(tracks: Sequence[Track]) -> list[list[LegendEntry | str]]:

@@ -9,6 +9,8 @@ from genesift.io.tables.text import as_text, clean
 
 # More colours than this cannot be told apart.
 MOST_GROUPS = 30
+# Numbers with so few values are grades or codes.
+MOST_NUMBERED_GROUPS = 5
 
 
 def as_read(names: pd.Index) -> pd.Index:
@@ -45,3 +47,29 @@ def annotation_column(table: pd.DataFrame, name: str, option: str) -> pd.Series:
     if parsed.count() == text.count():
         return parsed.where(np.isfinite(parsed))
     return text.astype(pd.CategoricalDtype(natsorted(text.dropna().unique())))
+
+
+def without_subgroups(table: pd.DataFrame) -> pd.DataFrame:
+    """Less the subgroups that gs.tl wrote to `obs`."""
+    return table[[name for name in table if not str(name).endswith("_component")]]
+
+
+def by_patient(values: pd.Series, samples: pd.DataFrame) -> pd.Series:
+    """From a value for each row of `samples` to one for each patient. It is missing where its samples disagree."""
+    grouped = values.groupby(samples["counted_with"].to_numpy(object))
+    return grouped.first().where(grouped.nunique() == 1)
+
+
+def is_continuous(values: pd.Series) -> bool:
+    return pd.api.types.is_float_dtype(values) and values.nunique() > MOST_NUMBERED_GROUPS
+
+
+def is_grouping(values: pd.Series, most: int = MOST_GROUPS) -> bool:
+    """Several values, which samples share, as names and measurements are not."""
+    return 2 <= values.nunique() <= min(most, values.count() / 2)
+
+
+def levels_of(values: pd.Series) -> tuple[np.ndarray, list[str]]:
+    """Codes, which are -1 where a value is missing, and the values that occur as text, in their own order."""
+    codes, distinct = pd.factorize(values, sort=True)
+    return codes, [f"{level:.12g}" if isinstance(level, float) else str(level) for level in distinct]

@@ -18,9 +18,8 @@ def empty_table(name: str) -> pd.DataFrame:
 class McgfinderResult(Result):
     """Driver genes, and the subgroups of samples that carry them.
 
-    Its tables are `genes` (best first), `hotspots`, `residues`, `samples`,
-    `subgroups`, `profiles`, `associations`, `pairs`, `groups`,
-    `components`, `mutations`, `edges`, `carriers`, `territories`, `clinical` and `account`.
+    Its main tables are `genes` (best first), `hotspots`, `samples`, `subgroups`, `pairs` and `groups`,
+    and `tables()` has them all.
     `meanings(table)` explains their columns, and `run` has the preset, parameters and version.
     """
 
@@ -51,11 +50,17 @@ class McgfinderResult(Result):
     groups: pd.DataFrame = field(default_factory=partial(empty_table, "groups"))
     carriers: pd.DataFrame = field(default_factory=partial(empty_table, "carriers"))
     territories: pd.DataFrame = field(default_factory=partial(empty_table, "territories"))
+    copy_number: pd.DataFrame = field(default_factory=partial(empty_table, "copy_number"))
 
     @property
     def drivers(self) -> pd.DataFrame:
         """The significant rows of `genes`."""
         return self.genes[self.genes["significant"]]
+
+    def subgroup_name(self, component: int) -> str:
+        """Its number, and its label where it has one."""
+        labels = self.subgroups["label"][self.subgroups["component"] == component]
+        return ": ".join([f"Subgroup {component}", *labels])
 
     def headline(self) -> str:
         return (

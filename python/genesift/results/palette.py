@@ -12,10 +12,11 @@ _ROWS = list(
 
 
 def palette(name: str) -> dict[str, str]:
-    """Colours by label: of "ink", "subgroup" or "mutation"."""
+    """Colours by label: of "ink", "subgroup", "light", "mutation", "copy number" or "kind"."""
     return {row["label"]: row["colour"] for row in _ROWS if row["palette"] == name}
 
 
 def mutation_kinds() -> dict[str, str]:
     """The label in the "mutation" palette of each variant class that has one."""
-    return {name: row["label"] for row in _ROWS for name in row["classes"].split(",") if name}
+    rows = (row for row in _ROWS if row["palette"] == "mutation")
+    return {name: row["label"] for row in rows for name in row["classes"].split(",") if name}

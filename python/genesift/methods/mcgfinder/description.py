@@ -78,8 +78,8 @@ def describe_default(
     )
     outcome = f"gave {n_components} subgroups of patients" if n_components > 1 else "found no subgroups"
     methods.append(
-        f"Network-regularised decomposition (λ = {options['smoothing']:g}) of the genes with evidence of selection "
-        f"{outcome}."
+        "A mixture model of the drivers, the burden and, where known, the kinds of mutation, with the number of parts "
+        f"chosen by marginal likelihood, {outcome}."
     )
     if further := [text for kind, text in _EVIDENCE.items() if kind in evidence]:
         apart = ", with the subgroups found anew without the tested gene" if "subgroup" in evidence else ""

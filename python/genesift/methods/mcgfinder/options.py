@@ -7,6 +7,8 @@ from genesift.core.data import Table
 from genesift.core.options import Jobs, Option
 from genesift.io.options import MutationOptions, NetworkOptions
 
+from .subgroup_options import SubgroupOptions
+
 _of_default = partial(Option, preset="default")
 
 
@@ -19,16 +21,6 @@ class MethodOptions(TypedDict, total=False):
     match_names: Annotated[
         bool | None,
         Option(None, "Match old and new gene names. On, except for the paper preset with your own network."),
-    ]
-
-
-class SubgroupOptions(TypedDict, total=False):
-    smoothing: Annotated[
-        float, Option(0.1, "The paper's lambda: how strongly neighbours' scores are drawn together.", low=0, high=1e9)
-    ]
-    least_share: Annotated[float, Option(0.15, "The least share of the samples in a component.", low=0, high=1)]
-    max_components: Annotated[
-        int, Option(5, "The most components, counting the last, which takes the samples left.", low=1)
     ]
 
 

@@ -7,27 +7,33 @@ from anndata import AnnData
 from genesift.core.account import Account
 from genesift.core.data import Mutations
 from genesift.core.errors import InputError, examples
-from genesift.core.options import record
+from genesift.core.options import record, with_fallbacks
+from genesift.core.threads import one_blas_thread
 from genesift.io.mutations.read import read_mutations
 from genesift.io.networks.read import read_network
 from genesift.results import McgfinderResult, run_record
 
+from .comparisons import with_comparisons
 from .default import fit as default
 from .kernels.decomposition import FEWEST_SAMPLES
 from .options import McgfinderOptions, matches_names
 from .paper import fit as paper
-from .tables import edges_among, leading_genes, mutations_of
+from .subgroup_options import LIMITS
+from .tables import copy_number_of, edges_among, leading_genes, mutations_of
 
 PRESETS = {"default": default.fit, "paper": paper.fit}
 
 
 def run(mutations: Mutations, options: McgfinderOptions) -> McgfinderResult:
-    return analyse(read_mutations(mutations, options), options)
+    columns = [] if options["groups"] is None else [options["groups"]]
+    return analyse(read_mutations(mutations, options, sample_columns=columns), options)
 
 
+@one_blas_thread()
 def analyse(adata: AnnData, options: McgfinderOptions) -> McgfinderResult:
     """The result for a cohort that has been read."""
     _check_cohort(adata)
+    options = with_fallbacks(options, LIMITS[options["preset"]])
     account = Account(adata.uns.get("account"))
     network = read_network(options["network"], options, account)
     fit = PRESETS[options["preset"]](adata, network, options, account)
@@ -40,18 +46,20 @@ def analyse(adata: AnnData, options: McgfinderOptions) -> McgfinderResult:
     components = fit.components.iloc[np.lexsort((rank, fit.components["pvalue"], fit.components["component"]))]
     burden = pd.Series((adata.X > 0).sum(axis=1).A1, adata.obs_names)
     samples = fit.samples.assign(n_mutated_genes=burden[fit.samples["sample"]].to_numpy())
-    leading = leading_genes(genes)
-    return McgfinderResult(
+    leading, exact = leading_genes(genes), not matches_names(options)
+    result = McgfinderResult(
         genes=genes,
         samples=samples,
         components=components.reset_index(drop=True),
-        mutations=mutations_of(leading, adata, exact=not matches_names(options)),
-        edges=edges_among(leading, network, exact=not matches_names(options)),
+        mutations=mutations_of(leading, adata, exact),
+        copy_number=copy_number_of(leading, adata, exact),
+        edges=edges_among(leading, network, exact),
         clinical=adata.obs.drop(columns="sample", errors="ignore").rename_axis("sample").reset_index(),
         account=account.table(),
         run=run_record("mcgfinder", record(McgfinderOptions, options), **{"network": network.name, **fit.facts}),
         **fit.further,
     )
+    return with_comparisons(result, options) if options["preset"] == "default" else result
 
 
 def _check_cohort(adata: AnnData) -> None:

@@ -49,6 +49,14 @@ def mutations_of(genes: np.ndarray, adata: AnnData, exact: bool) -> pd.DataFrame
     return table.sort_values(list(found), ignore_index=True)
 
 
+def copy_number_of(genes: np.ndarray, adata: AnnData, exact: bool) -> pd.DataFrame:
+    columns = ["gene", "sample", "variant_class"]
+    rows = adata.uns.get("copy_number", pd.DataFrame(columns=columns))[columns].astype(object)
+    position = match(rows["gene"], genes, exact)
+    kept = (position >= 0) & rows["sample"].isin(adata.obs_names)
+    return rows[kept].assign(gene=genes[position[kept]]).drop_duplicates().sort_values(columns, ignore_index=True)
+
+
 def edges_among(genes: np.ndarray, network: Network, exact: bool) -> pd.DataFrame:
     nodes = match(genes, network.genes, exact)
     genes, nodes = genes[nodes >= 0], nodes[nodes >= 0]

@@ -9,7 +9,7 @@ TABLES = {
         "significant": "Whether the q-value is below the run's threshold.",
         "q_alone": "The q-value of the cohort's own evidence, without catalogue or network weights.",
         "role": "Of a called gene: oncogene, suppressor or blank, by its mutations here.",
-        "component": "The subgroup of samples that carries the gene.",
+        "component": "The subgroup that the gene marks and that holds most of its carriers, if any.",
         "n_mutated": "Samples in which the gene is mutated.",
         "expected": "Mutated samples that the background predicts.",
         "ratio": "Mutated patients over those expected.",

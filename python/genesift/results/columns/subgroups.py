@@ -77,4 +77,9 @@ TABLES = {
     },
     "carriers": {"gene": "A tested gene.", "sample": "The sample that stands for a patient who has it."},
     "territories": {"territory": "A set of sequenced genes, from 1.", "gene": "One of them."},
+    "copy_number": {
+        "gene": "One of the leading genes.",
+        "sample": "A sample with a change in its copy number, which no test uses.",
+        "variant_class": "The change, as the input names it.",
+    },
 }

@@ -5,7 +5,6 @@ import pandas as pd
 from anndata import AnnData
 
 from genesift.core.account import Account
-from genesift.core.fdr import benjamini_hochberg
 from genesift.core.progress import track
 from genesift.genes.background import Background, builtin_background
 from genesift.genes.catalogue import builtin_catalogue
@@ -24,11 +23,13 @@ from .effects import effect_columns
 from .evidence import own_evidence
 from .knowledge import Knowledge, consult
 from .neighbours import links_among
-from .passengers import Passengers, fit_passengers
+from .passengers import fit_passengers
 from .pattern import pattern_pvalues
 from .recognition import shared_cohorts
 from .residues import with_places
-from .subgroups import Subgroups, carrying_components, component_pvalues, find_subgroups, subgroup_pvalues
+from .subgroup_tests import subgroup_pvalues
+from .subgroups.find import find_subgroups
+from .subgroups.summary import summarise
 
 # A network that links fewer of the tested genes is probably of another species.
 LEAST_LINKED_SHARE = 0.01
@@ -51,10 +52,9 @@ def fit(adata: AnnData, network: Network, options: McgfinderOptions, account: Ac
 
     next(steps)
     links = links_among(background.genes, tested, network, exact=not matches_names(options))
-    mutated = cohort.mutations.matrix(cohort.n_patients, len(tested))
     first_pvalues = np.where(tested, combined_pvalues(pvalues), 1)
-    subgroups = find_subgroups(mutated, first_pvalues, links, options)
-    if options["subgroups"] and len(subgroups.scores) > 1:
+    subgroups = find_subgroups(cohort, passengers, first_pvalues, network, options)
+    if options["subgroups"] and len(subgroups) > 1:
         pvalues["subgroup"] = subgroup_pvalues(cohort.counted, passengers, subgroups)
     own = np.where(tested, combined_pvalues(pvalues), 1)
 
@@ -66,7 +66,6 @@ def fit(adata: AnnData, network: Network, options: McgfinderOptions, account: Ac
     genes = pd.DataFrame(
         {
             "gene": cohort.genes,
-            "component": carrying_components(mutated, passengers, subgroups.membership) + 1,
             **effects,
             "silent_excess": passengers.has_silent_excess,
             **{f"p_{kind}": pvalues.get(kind, np.nan) for kind in SHOWN},
@@ -75,28 +74,21 @@ def fit(adata: AnnData, network: Network, options: McgfinderOptions, account: Ac
     )[tested]
     is_called = genes["qvalue"] < options["q_threshold"]
     genes, places = with_places(genes, is_called, cohort.mutations, evidence.lengths, knowledge)
-    components = _components(cohort, passengers, subgroups)
+    genes, samples, components, further = summarise(genes, cohort, passengers, subgroups, links, options)
     next(steps, None)
 
     if options["network_weights"] and not is_linked:
         notes.append(unlinked_note(network, cohort))
     notes += left_out_note(consulted["left_out"]) + silent_excess_note(genes)
-    facts = describe_default(
-        cohort, pvalues, network if is_weighted else None, consulted, len(subgroups.scores), options
-    )
+    facts = describe_default(cohort, pvalues, network if is_weighted else None, consulted, len(subgroups), options)
     facts |= {
         "notes": notes,
         "n_patients": cohort.n_patients,
         "dispersion": float(passengers.dispersion),
         "catalogue": consulted,
     }
-    return Fit(
-        _in_order(genes, "genes"),
-        _samples(cohort, subgroups),
-        components,
-        facts,
-        {name: _in_order(rows, name) for name, rows in places.items()},
-    )
+    further |= {name: _in_order(rows, name) for name, rows in places.items()}
+    return Fit(_in_order(genes, "genes"), samples, components, facts, further)
 
 
 def _knowledge(
@@ -113,26 +105,3 @@ def _knowledge(
 
 def _in_order(table: pd.DataFrame, name: str) -> pd.DataFrame:
     return table[[column for column in TABLES[name] if column in table]]
-
-
-def _samples(cohort: Cohort, subgroups: Subgroups) -> pd.DataFrame:
-    """Each sample's component, and the first sample of its patient."""
-    patient = cohort.patient_of_sample
-    first = cohort.samples[np.unique(patient, return_index=True)[1]]
-    return pd.DataFrame(
-        {"sample": cohort.samples, "component": subgroups.membership[patient] + 1, "counted_with": first[patient]}
-    )
-
-
-def _components(cohort: Cohort, passengers: Passengers, subgroups: Subgroups) -> pd.DataFrame:
-    pvalues = component_pvalues(cohort.counted, passengers, subgroups)[:, cohort.tested]
-    n_components, n_genes = pvalues.shape
-    return pd.DataFrame(
-        {
-            "gene": np.tile(cohort.genes[cohort.tested], n_components),
-            "component": np.repeat(np.arange(n_components) + 1, n_genes),
-            "score": subgroups.scores[:, cohort.tested].ravel(),
-            "pvalue": pvalues.ravel(),
-            "qvalue": benjamini_hochberg(pvalues.ravel()),
-        }
-    )

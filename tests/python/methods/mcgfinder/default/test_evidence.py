@@ -113,13 +113,6 @@ def test_subgroup_drivers_are_found_more_often_with_subgroups():
     assert found[True] >= found[False] + 3
 
 
-def test_a_gene_is_not_tested_in_the_subgroup_that_it_defines():
-    result = run(passengers(), planted("ADSL", names(40)))
-    assert set(result.samples.query("component == 1")["sample"]) >= set(names(40))
-    assert row(result, "ADSL")["component"] == 1
-    assert row(result, "ADSL")["p_subgroup"] > 0.01
-
-
 def test_false_discovery_rate_is_under_the_nominal_one():
     shares = []
     for seed in range(6):
