@@ -12,6 +12,8 @@ from .tails import any_of
 
 # The share of a known gene's chances that goes to its pattern. The rest finds it where it is mutated in another way.
 PATTERN_SHARE = 0.85
+# Weights help no gene with fewer carriers: one shows no recurrence, and in a matrix two may share one artefact.
+FEWEST_CARRIERS, FEWEST_CARRIERS_WITHOUT_SITES = 2, 3
 # No model of passengers holds further out. Genes that reach this tie, and rank by their mutated samples.
 LEAST_P = 1e-16
 
@@ -29,8 +31,8 @@ def call_columns(
     catalogue = catalogue_weights(knowledge, own, network, cohort.tested)
     better = np.minimum(any_of(own, 1 / (1 - PATTERN_SHARE)), any_of(by_pattern, 1 / PATTERN_SHARE))
     pvalues = any_of(np.where(np.isnan(by_pattern), own, better), 1 / (catalogue * network))
-    # One patient shows no recurrence, however well the gene is known.
-    pvalues = np.where(n_carriers < 2, np.maximum(pvalues, own), pvalues)
+    fewest = FEWEST_CARRIERS if cohort.has_sites else FEWEST_CARRIERS_WITHOUT_SITES
+    pvalues = np.where(n_carriers < fewest, np.maximum(pvalues, own), pvalues)
     pvalues, alone = np.where(cohort.tested, np.maximum([pvalues, own], LEAST_P), np.nan)
     return {
         "pvalue": pvalues,

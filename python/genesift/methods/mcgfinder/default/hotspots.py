@@ -73,12 +73,11 @@ def site_tails(events: Events, passengers: Passengers, lengths: np.ndarray) -> t
     return sites[changing], tails[changing]
 
 
-def hotspot_pvalues(sites: Events, tails: np.ndarray, n_genes: int, favour: np.ndarray | None = None) -> np.ndarray:
-    """Test each gene's most surprising site, given those that are mutated. They share its chances by their `favour`."""
-    tries = np.bincount(sites.gene, favour, n_genes)[sites.gene] / (1 if favour is None else favour)
+def hotspot_pvalues(sites: Events, tails: np.ndarray, n_genes: int) -> np.ndarray:
+    """Test each gene's most surprising site, given those that are mutated."""
     best = np.ones(n_genes)
-    np.minimum.at(best, sites.gene, any_of(tails, tries))
-    return best.clip(SMALLEST)
+    np.minimum.at(best, sites.gene, tails)
+    return any_of(best, np.bincount(sites.gene, minlength=n_genes)).clip(SMALLEST)
 
 
 def clustering_pvalues(events: Events, lengths: np.ndarray) -> np.ndarray:

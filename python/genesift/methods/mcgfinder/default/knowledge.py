@@ -23,7 +23,7 @@ LEAST_NAMED_CHANCE = 0.5
 # The share of the weight that the catalogue leaves alone. It keeps unseen genes as reachable as the degree did.
 FLAT_SHARE = 0.3
 # What a gene that no cohort shows counts as, in cohorts; and the most that counts, since more would be wasted.
-UNSEEN, MOST_SELECTED = 0.001, 10.0
+UNSEEN, MOST_SELECTED = 0.001, 4.0
 # What a cohort counts for that shares no driver with this one. One that shares all counts about 1.
 LEAST_LIKENESS = 0.03
 # Over the number of genes: a gene with a smaller p-value is called anyway, and leaves its weight to the others.
@@ -64,11 +64,12 @@ class Knowledge:
     def spot_of(self, events: Events) -> np.ndarray:
         """The spot of each missense mutation, or -1. The base comes first, since transcripts number residues apart."""
         found = np.full(len(events), -1)
+        missense = np.flatnonzero((events.effect == MISSENSE) & np.isin(events.gene, self.spot_gene))
         for places, place in ((self.by_residue, events.residue), (self.by_position, events.position)):
-            spot = places.reindex(paired(events.gene, place), fill_value=-1).to_numpy()
-            rows = np.flatnonzero((spot >= 0) & (events.effect == MISSENSE))
-            rows = rows[(events.amino_acid[rows] == self.spot_amino_acid[spot[rows]]) | (events.amino_acid[rows] == 0)]
-            found[rows] = spot[rows]
+            spot = places.reindex(paired(events.gene[missense], place[missense]), fill_value=-1).to_numpy()
+            rows, spot = missense[spot >= 0], spot[spot >= 0]
+            agrees = (events.amino_acid[rows] == self.spot_amino_acid[spot]) | (events.amino_acid[rows] == 0)
+            found[rows[agrees]] = spot[agrees]
         return found
 
     def showing_cohorts(self) -> np.ndarray:

@@ -4,7 +4,6 @@ import numpy as np
 
 from genesift.genes.background import FRAMESHIFT, MISSENSE, NONSENSE, SILENT
 from genesift.methods.mcgfinder.kernels.cohort import Cohort
-from genesift.methods.mcgfinder.kernels.events import Events
 
 from .combination import combined_pvalues
 from .evidence import Evidence
@@ -43,12 +42,9 @@ def pattern_pvalues(cohort: Cohort, passengers: Passengers, evidence: Evidence, 
     excess = AIMED_EXCESS * (1 + np.sqrt(expected.sum(axis=1, keepdims=True)))
     odds = excess * of_drivers / np.where(expected > 0, expected, np.inf)
 
-    def cells(events: Events) -> tuple[np.ndarray, np.ndarray]:
-        kind = np.append(tier, ELSEWHERE)[knowledge.spot_of(events)]
-        return row_of[events.gene], np.where(events.effect == MISSENSE, kind, TRUNCATING)
-
     events = cohort.counted[has_pattern[cohort.counted.gene] & (cohort.counted.effect != SILENT)]
-    weights, (row, kind) = mutation_weights(odds[:, :, None]), cells(events)
+    kind = np.where(events.effect == MISSENSE, np.append(tier, ELSEWHERE)[knowledge.spot_of(events)], TRUNCATING)
+    row, weights = row_of[events.gene], mutation_weights(odds[:, :, None])
     total = np.bincount(row, weights[row, kind, passengers.stratum_of(events)], len(genes))
     unseen_variance = pooled_variance((means * weights**2).sum(axis=2), KIND_VARIANCE)
     occupied = means.any(axis=0)
@@ -62,11 +58,9 @@ def pattern_pvalues(cohort: Cohort, passengers: Passengers, evidence: Evidence, 
         )
     }
     if evidence.sites is not None:
-        rows = has_pattern[evidence.sites.gene]
-        sites, (row, kind) = evidence.sites[rows], cells(evidence.sites[rows])
-        # A repeat counts for more at a spot, but not for being truncating.
-        favour = odds[row, np.where(kind == TRUNCATING, ELSEWHERE, kind)].clip(1e-30)
-        tests["hotspot"] = hotspot_pvalues(sites, evidence.site_tails[rows], len(has_pattern), favour)[genes]
+        # Elsewhere, a repeat is no part of the pattern, and may be an artefact.
+        at_spot = knowledge.spot_of(evidence.sites) >= 0
+        tests["hotspot"] = hotspot_pvalues(evidence.sites[at_spot], evidence.site_tails[at_spot], len(pvalues))[genes]
     pvalues[genes] = combined_pvalues(tests)
     return pvalues
 
