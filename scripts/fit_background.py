@@ -32,16 +32,23 @@ MITOCHONDRIAL = np.isin(
     GENES, ["ATP6", "ATP8", "COX1", "COX2", "COX3", "CYTB", "ND1", "ND2", "ND3", "ND4", "ND4L", "ND5", "ND6"]
 )
 
+# Hypermutated patients have their own spectrum, so they form a batch of their own, if they give enough to fit.
 HYPERMUTATED_RATIO, FEWEST_MUTATIONS = 5, 300
+# In mutations: a gene with fewer keeps close to the usual composition.
 TRAIT_PRIOR = 6
+# Replication timing changes over a few megabases, or about a dozen genes.
 NEIGHBOURS, NEIGHBOUR_DECAY, NEIGHBOUR_BASES = 12, 0.85, 2e6
+# The set of selected genes hardly changes after the third.
 ROUNDS = 5
-DISPERSION = 0.07
-OUTLIER_P = 1e-3
+# What one cohort typically leaves unexplained, and the p-value beyond which a gene's count is taken for selection.
+DISPERSION, OUTLIER_P = 0.07, 1e-3
+# In standard deviations: only silent mutations beyond this lift a gene.
 SILENT_MARGIN = 2
+# Where EM starts: the classes share most of a gene's departure, and the rarer ones add more of their own.
 FIRST_COVARIANCE = np.full((N_CLASSES, N_CLASSES), 0.08) + np.diag([0.03, 0.02, 0.1, 0.3])
 # Newer capture kits cover what these cohorts missed, so a rate may not fall far below its regression.
 LOWEST_RESIDUAL = -0.7
+# Such genes fall outside `well_measured`. One that was never seen gets a protein of the mean length.
 POORLY_COVERED_VARIANCE, UNSEEN_VARIANCE, UNSEEN_RESIDUES = 0.3, 1.5, 600
 # Mitochondrial DNA mutates many times faster than the nucleus's, and only some pipelines call it.
 MITOCHONDRIAL_LIFT, MITOCHONDRIAL_VARIANCE = 1.0, 10.0

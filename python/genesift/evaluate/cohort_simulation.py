@@ -17,13 +17,16 @@ CLASS_SHARES: dict[str, list[float]] = {
     "oncogene": [0, 1, 0, 0, 0],
     "plain": [0, 0.87, 0.065, 0.04, 0.025],
 }
+RATIO_CLASSES = {"ratio": slice(1, None), "ratio_missense": slice(1, 2), "ratio_truncating": slice(2, None)}
 ROLES = ("suppressor", "oncogene", "plain")
 AMINO_ACIDS = "ACDEFGHIKLMNPQRSTVWY"
 BASES = list("ACGT-")
 CHROMOSOMES = 22
+# The standard deviation of the log burden, as in a cohort without hypermutated tumours.
 BURDEN_SPREAD = 0.6
 # Gamma shape of a gene's rate in one cohort, round its built-in rate.
 RATE_SHAPE = 15.0
+# Of an oncogene's mutations, the share at one residue; and of a subgroup, the share that has each marker.
 HOTSPOT_SHARE = 0.6
 MARKER_FREQUENCY = 0.6
 
@@ -37,7 +40,8 @@ class SimulatedCohort:
     mutations
         A MAF table.
     drivers
-        gene, subgroup (0 for a driver of the whole cohort), role, frequency (within its subgroup).
+        gene, subgroup (0 for a driver of the whole cohort), role, frequency (within its subgroup), and the
+        true ratio, ratio_missense and ratio_truncating.
     samples
         sample, subgroup (0 for none).
     """
@@ -104,13 +108,16 @@ def simulate_cohort(
     drivers = []
     for turn, (driver, (subgroup, share)) in enumerate(zip(planted, plan, strict=True)):
         role = roles[turn % len(roles)]
-        carriers = np.flatnonzero(((membership == subgroup) | (subgroup == 0)) & (rng.random(n_samples) < share))
+        chances = share * ((membership == subgroup) | (subgroup == 0))
+        carriers = np.flatnonzero(rng.random(n_samples) < chances)
         residues = rng.integers(lengths[driver], size=len(carriers))
         if role == "oncogene":
             residues[rng.random(len(carriers)) < HOTSPOT_SHARE] = rng.integers(lengths[driver])
         classes = rng.choice(len(CLASSES), len(carriers), p=CLASS_SHARES[role])
         parts.append((carriers, np.full(len(carriers), driver), classes, residues))
-        drivers.append((genes[driver], subgroup, role, share))
+        drivers.append(
+            (genes[driver], subgroup, role, share, *_true_ratios(np.outer(burdens, rates[driver]), chances, role))
+        )
 
     names = [f"S{number:0{len(str(n_samples))}}" for number in range(1, n_samples + 1)]
     sample, gene, classes, residue = map(np.concatenate, zip(*parts, strict=True))
@@ -119,9 +126,18 @@ def simulate_cohort(
     mutations["Tumor_Sample_Barcode"] = pd.Categorical.from_codes(sample, names)
     return SimulatedCohort(
         mutations.take(np.argsort(sample, kind="stable")).reset_index(drop=True),
-        pd.DataFrame(drivers, columns=["gene", "subgroup", "role", "frequency"]),
+        pd.DataFrame(drivers, columns=["gene", "subgroup", "role", "frequency", *RATIO_CLASSES]),
         pd.DataFrame({"sample": names, "subgroup": membership}),
     )
+
+
+def _true_ratios(means: np.ndarray, chances: np.ndarray, role: str) -> list[float]:
+    """The mean number of carriers with the driver over that without. `means` is its passengers, samples × classes."""
+    ratios = []
+    for classes in RATIO_CLASSES.values():
+        by_passenger = -np.expm1(-means[:, classes].sum(axis=1))
+        ratios.append(1 + chances @ (1 - by_passenger) * sum(CLASS_SHARES[role][classes]) / by_passenger.sum())
+    return ratios
 
 
 def _describe(

@@ -5,12 +5,13 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from genesift.core.account import Account
+from genesift.core.account import Account, leave_out_genes
 from genesift.core.barcodes import parse_barcode
 from genesift.core.errors import InputError, examples
 from genesift.genes.background import MISSENSE, Background
 from genesift.genes.catalogue import builtin_catalogue
 from genesift.genes.names import match
+from genesift.genes.places import genome_order
 from genesift.io.tables.headings import key
 from genesift.methods.mcgfinder.kernels.cohort import Cohort
 from genesift.methods.mcgfinder.kernels.coverage import EXOME_SHARE, Coverage, filtered_out, is_partial
@@ -54,7 +55,9 @@ def prepare(
 
     events, has_classes = _events(adata, samples, entries, gene_of_column, background, exact, notes)
     removed = np.bincount(events.gene, minlength=len(listed)).astype(bool) & ~listed
-    patient = _patients(adata, samples, events, notes) if options["merge_patients"] else np.arange(len(samples))
+    patient = (
+        _patients(adata, samples, events, background, notes) if options["merge_patients"] else np.arange(len(samples))
+    )
     coverage = _declared_coverage(adata, samples, background, exact)
     patient = numbered_by_content(patient, events, coverage.panel)
     mutations = merged(events, patient)
@@ -65,6 +68,8 @@ def prepare(
         rows = mutations[undeclared[mutations.carrier]]
         mutated = incidence(rows.carrier, rows.gene, (len(undeclared), len(listed)))
         coverage.covers[0] = _territory(mutated, listed | removed, samples.to_series(patient), background, notes)
+    unsequenced = adata.var_names[(gene_of_column >= 0) & ~coverage.sequenced[gene_of_column]]
+    leave_out_genes(account, adata, "sequenced in no sample", unsequenced)
     return Cohort(
         genes=_spellings(adata.var_names, gene_of_column, entries, background),
         tested=coverage.sequenced & ~removed,
@@ -108,8 +113,13 @@ def _count_unknown_genes(
             else f"{cause} `gene_rates` lacks ({examples(unknown.index)}). Give it every gene, under the same names."
         )
     reason = "not a known protein-coding gene" if is_builtin else "not in the gene rates"
-    account.leave_out("mutations", "genes", reason, len(unknown), unknown.index)
+    leave_out_genes(account, adata, reason, unknown.index)
     notes += often_mutated_note(unknown, adata.n_obs, reason)
+    if is_builtin and "foreign_genome" in adata.uns:
+        notes.append(
+            f"The mutations are not on a human genome ({adata.uns['foreign_genome']}), so the rates of the human genes "
+            "of the same names stood in. Set `gene_rates` to this species' own."
+        )
 
 
 def _events(
@@ -197,10 +207,12 @@ def _too_wide(genes: np.ndarray, counts: np.ndarray, rates: np.ndarray) -> bool:
     return bool(genes.any()) and is_partial(counts[genes], rates[genes])
 
 
-def _patients(adata: AnnData, samples: pd.Index, events: Events, notes: list[str]) -> np.ndarray:
+def _patients(
+    adata: AnnData, samples: pd.Index, events: Events, background: Background, notes: list[str]
+) -> np.ndarray:
     stated = adata.obs["patient"].loc[samples] if "patient" in adata.obs else [None] * len(samples)
     labels = pd.factorize(np.array([_patient_label(*pair) for pair in zip(samples, stated, strict=True)], object))[0]
-    patient = find_patients(labels, events)
+    patient = find_patients(labels, events, genome_order(background.genes))
     if not patient.any():
         raise InputError(
             f"All {len(samples):,} samples ({examples(samples, 3)}) come from one patient, by their labels or the "

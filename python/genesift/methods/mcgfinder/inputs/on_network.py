@@ -5,7 +5,7 @@ import pandas as pd
 from anndata import AnnData
 from scipy import sparse
 
-from genesift.core.account import Account
+from genesift.core.account import Account, leave_out_genes
 from genesift.core.errors import InputError, examples
 from genesift.genes.names import match
 from genesift.genes.network import Network
@@ -36,7 +36,7 @@ def count_outsiders(adata: AnnData, nodes: np.ndarray, network: Network, exact: 
             f"No mutated gene is in the network. The cohort has {examples(outside.index)}; the network has "
             f"{examples(network.genes)}. Give a `network` with the same kind of gene names.{remedy}"
         )
-    account.leave_out("mutations", "genes", "not in the network", len(outside), outside.index)
+    leave_out_genes(account, adata, "not in the network", outside.index)
     return [note + remedy for note in often_mutated_note(outside, adata.n_obs, "not in the network")]
 
 
