@@ -13,8 +13,9 @@ from genesift.core.account import Account
 from genesift.core.barcodes import most_specific
 from genesift.core.errors import GenesiftWarning, InputError, examples
 
-from .tables.file_table import FileTable
-from .tables.files import as_path, extension, is_path, plain_name, read_lines
+from .tables.axis_names import warn_of_lookalikes
+from .tables.file_table import LIST_SEPARATORS, FileTable
+from .tables.files import extension, is_path, read_lines
 from .tables.frame_table import as_frame, is_frame
 from .tables.headings import SAMPLE_HEADINGS, distinct_names, find, is_heading
 from .tables.numbers import typed, typed_columns
@@ -22,6 +23,8 @@ from .tables.read import filled_columns, open_table, read_names, read_table
 from .tables.text import as_index, as_names, as_series, as_text
 
 _CLS_START = re.compile(r"#numeric\b|\d+ +\d+ +1 +#")
+# A column with more is free text.
+_MOST_LABELS = 20
 _NO_SAMPLE = "not a sample of the data"
 
 
@@ -33,12 +36,10 @@ def read_properties(source: Path | FileTable) -> dict[str, list[str]]:
 
 def read_samples(source: Any) -> list[str]:
     """Sample names from a list, a table, or cBioPortal's case lists."""
-    if isinstance(source, list) and source and all(isinstance(each, Path) for each in source):
-        return [name for each in source for name in read_samples(each)]
-    if is_path(source) and plain_name(source).name.startswith("cases_"):
-        listed = read_properties(as_path(source)).get("case_list_ids")
-        if listed:
-            return [name for names in listed for name in names.split()]
+    if is_path(source):
+        source = FileTable(source, separators=LIST_SEPARATORS)
+        if any(row[0].startswith("case_list_ids:") for row in source.top):
+            return [name for names in read_properties(source)["case_list_ids"] for name in names.split()]
     return read_names(source, SAMPLE_HEADINGS)
 
 
@@ -71,6 +72,9 @@ def read_by_sample(source: Any, samples: Sequence[str], what: str, account: Acco
     conflicts = names[used & names.duplicated() & ~table.set_index(names).reset_index().duplicated().to_numpy()]
     if len(conflicts):
         raise InputError(f"The {what} table has different rows for {examples(conflicts.unique())}. Keep one for each.")
+    for name, column in table[used].select_dtypes("category").items():
+        if column.nunique() <= _MOST_LABELS:
+            warn_of_lookalikes(map(str, column.dropna()), f"the {what} table's column {name}")
     if account is not None:
         account.read(what, "rows", len(table))
         account.leave_out(what, "rows", _NO_SAMPLE, (~used).sum(), sorted(names[~used]))

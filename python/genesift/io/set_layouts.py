@@ -2,16 +2,17 @@
 
 import logging
 import re
+import warnings
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 import polars as pl
 
-from genesift.core.errors import InputError, examples
+from genesift.core.errors import GenesiftWarning, InputError, examples
 from genesift.genes.names import current_symbols, is_human_gene
 
-from .tables.axis_names import gene_share, is_numbering
+from .tables.axis_names import check_genes, gene_share, is_numbering, warn_of_lookalikes
 from .tables.file_table import LIST_SEPARATORS, FileTable
 from .tables.files import FilePath, extension, plain_name
 from .tables.headings import find, find_gene, is_heading, key
@@ -22,7 +23,19 @@ from .tables.text import as_names
 
 SIGNS = {"up": 1.0, "+": 1.0, "down": -1.0, "dn": -1.0, "-": -1.0}
 
-_SET_HEADINGS = ("gene_set", "gs_name", "set", "set_name", "pathway", "term", "term_name", "source", "panel", "ont")
+_SET_HEADINGS = (
+    "gene_set",
+    "gs_name",
+    "set",
+    "set_name",
+    "pathway",
+    "term",
+    "term_name",
+    "source",
+    "panel",
+    "ont",
+    "tf",
+)
 _MEMBER_HEADINGS = ("target", "member")
 _WEIGHT_HEADINGS = ("weight", "mor", "direction", "sign")
 # Where several columns group the genes, their headings tell what makes sets from what only describes genes.
@@ -33,8 +46,8 @@ _DESCRIPTION = re.compile(r"(?i)|n/?a|null|https?:.*")
 _BETWEEN_GENES = r"\s*[,;/|]\s*"
 # Numbers count half as genes, so a column of ranks stays below this.
 _COLUMN_OF_GENES = 0.6
-# Smaller groups are repeats by chance, as of a description or a score.
-_SMALLEST_GROUP = 3
+# Genes for each label. Fewer are repeats by chance, though a column that is alone has little else to be.
+_SMALLEST_GROUP, _SMALLEST_LONE_GROUP = 3, 1.5
 
 
 class GeneSet(NamedTuple):
@@ -74,11 +87,12 @@ def sets_in_table(table: Table, name: str) -> list[GeneSet]:
         # Of a regulator and its targets, it is the regulator that repeats.
         unlike_rows = {at: (shares[at], not is_numbering(columns[at]), columns[at].n_unique()) for at in shares}
         gene = max(of_genes, key=lambda at: columns[at].n_unique()) if of_genes else max(shares, key=unlike_rows.get)  # type: ignore[arg-type]
+    check_genes(columns[gene], table.name)
     others = {at: columns[at] for at in shares if at != gene}
-    weight = find(header, *_WEIGHT_HEADINGS)
+    weight = next((at for at, column in others.items() if _are_directions(column)), find(header, *_WEIGHT_HEADINGS))
     weights = _weights(table.name, others.pop(weight), columns[gene]) if weight in others else None
-    group = _grouping(table, others, columns[gene])
-    if group is None and weights is None and (found := _in_matrix(header, others, columns[gene])):
+    group = _grouping(table, others, columns[gene], gene)
+    if group is None and weights is None and (found := _in_matrix(table.name, header, others, columns[gene])):
         return found
     if group is None and any(not _are_same_genes(columns[gene], columns[at]) for at in of_genes) and not header[gene]:
         raise InputError(f"{table.name} has several columns of genes. Add a first line that names each column's set.")
@@ -148,7 +162,7 @@ def _has_sets_in_columns(table: Table, rows: list[list[str]]) -> bool:
     """As in a GMX file: under each name a description or none, and then genes, which are not the next column's."""
     if extension(table.name) == ".gmx":
         return True
-    columns = [as_names(cells) for name, *cells in zip(table.header, *rows, strict=True) if name]
+    columns = [as_names(cells).replace("NA", None) for name, *cells in zip(table.header, *rows, strict=True) if name]
     if len(columns) < 2 or not rows or any(2 * column.drop_nulls().n_unique() < column.count() for column in columns):
         return False
     if all(cell and _DESCRIPTION.fullmatch(cell) for name, cell in zip(table.header, rows[0], strict=True) if name):
@@ -177,16 +191,18 @@ def _in_columns(header: list[str], columns: list[pl.Series]) -> list[GeneSet]:
     return [GeneSet(name, column.slice(int(is_described)).drop_nulls().to_list()) for name, column in pairs if name]
 
 
-def _in_matrix(header: list[str], others: dict[int, pl.Series], labels: pl.Series) -> list[GeneSet]:
+def _in_matrix(source: str, header: list[str], others: dict[int, pl.Series], labels: pl.Series) -> list[GeneSet]:
     """Genes along one side and sets along the other, with flags between them, or weights that are mostly 0."""
-    cells = {header[at]: column.str.to_lowercase().replace(_FLAGS) for at, column in others.items() if header[at]}
-    numeric = {name: column for name, column in cells.items() if looks_numeric(column).all()}
+    numeric = {header[at]: _as_flags(column) for at, column in others.items() if header[at] and not _are_words(column)}
     if not numeric:
         return []
-    values = np.nan_to_num([Numbers("The gene sets").parse(column, str) for column in numeric.values()])
+    numbers = [column.set(~looks_numeric(column).fill_null(True), "1") for column in numeric.values()]
+    values = np.nan_to_num([Numbers(source).parse(column, str) for column in numbers], posinf=np.inf, neginf=-np.inf)
     are_flags = np.isin(values, (-1, 0, 1)).all() and (values == 0).any()
     if not (are_flags or (len(values) > 1 and (values == 0).mean() >= 0.5)) or len(values) == 1 < len(others):
         return []
+    for column in numeric.values():
+        Numbers(source).parse(column, lambda at: f"for {labels[at]}")  # Refuses the words that passed for 1.
     names, genes = as_names(list(numeric)), labels.fill_null("")
     if gene_share(names) > max(gene_share(genes), _COLUMN_OF_GENES):
         names, genes, values = genes, names, values.T
@@ -194,40 +210,65 @@ def _in_matrix(header: list[str], others: dict[int, pl.Series], labels: pl.Serie
     return [GeneSet(name, genes.filter(row != 0).to_list(), row[row != 0].tolist()) for name, row in sets]
 
 
+def _are_directions(cells: pl.Series) -> bool:
+    return cells.str.contains(r"(?i)^(up|down)([-_ ]?regulated)?$").all()
+
+
 def _weights(source: str, cells: pl.Series, genes: pl.Series) -> pl.Series:
     cells = cells.str.to_lowercase().str.replace(r"[-_ ]?regulated$", "").replace(SIGNS)
     return pl.Series(Numbers(source).parse(cells, lambda at: f"as the weight of {genes[at]}")).fill_nan(None)
 
 
-def _grouping(table: Table, others: dict[int, pl.Series], genes: pl.Series) -> int | None:
+def _grouping(table: Table, others: dict[int, pl.Series], genes: pl.Series, gene: int) -> int | None:
     """The column that gives each row's set: by its heading, or as the one that sorts the genes into groups."""
     if (named := find(table.header, *_SET_HEADINGS)) in others:
         return named
     headings = {at: key(table.header[at]) for at in others}
-    words = {at for at, column in others.items() if not looks_numeric(column.str.to_lowercase().replace(_FLAGS)).all()}
+    words = {at for at, column in others.items() if _are_words(column)}
     if _lists_genes(genes):
         return min((at for at in words if others[at].is_unique().all()), default=None)
-    repeating = [at for at, column in others.items() if column.drop_nulls().is_duplicated().any()]
-    groups = [at for at in repeating if _GROUPING.search(headings[at]) and (at in words or _are_codes(others[at]))]
-    groups = groups or [
+    labels = {at: column for at, column in others.items() if at in words or _are_codes(column)}
+    repeating = [at for at, column in labels.items() if column.n_unique() < len(column)]
+    groups = [at for at in repeating if _GROUPING.search(headings[at])] or [
         at
         for at in repeating
         if not _DESCRIBING.search(headings[at])
-        and (at in words or (len(others) == 1 and _are_codes(others[at]) and others[at].n_unique() > 2))
-        and (others[at].n_unique() > 1 or not headings[at])
-        and (others[at].count() >= _SMALLEST_GROUP * others[at].n_unique() or (at, len(others)) == (0, 1))
+        and _makes_groups(labels[at], at in words, is_alone=len(others) == 1, is_first=at < gene)
     ]
     if not groups:
         return None
     # Several columns may name the same groups, as an id and a title do.
     if pl.DataFrame([others[at] for at in groups]).n_unique() > min(others[at].n_unique() for at in groups):
-        raise InputError(
+        message = (
             f"In {table.name}, several columns could give each gene's set: "
             f"{examples(table.header[at] for at in groups)}. Name the right one gene_set, or keep only the genes."
         )
+        if genes.drop_nulls().is_duplicated().any():
+            raise InputError(message)
+        warnings.warn(f"{message} All genes are taken for one set.", GenesiftWarning, stacklevel=2)
+        return None
     if heading := table.header[groups[0]]:
         logging.getLogger("genesift").info("Taking the column %s for each gene's set.", heading)
     return groups[0]
+
+
+def _makes_groups(labels: pl.Series, are_words: bool, is_alone: bool, is_first: bool) -> bool:
+    """Of a column that repeats. `is_alone` if it is the only one beside the genes, `is_first` if it precedes them."""
+    n_groups = labels.drop_nulls().n_unique()
+    if not are_words:  # Numbers may be counts or ranks, and 0 and 1 are flags.
+        return is_alone and not labels.is_in(["0", "1"]).all() and len(labels) >= _SMALLEST_GROUP * n_groups
+    if is_alone and is_first:
+        return labels[0] is not None
+    return n_groups > 1 and labels.count() >= (_SMALLEST_LONE_GROUP if is_alone else _SMALLEST_GROUP) * n_groups
+
+
+def _as_flags(cells: pl.Series) -> pl.Series:
+    return cells.str.to_lowercase().replace(_FLAGS)
+
+
+def _are_words(cells: pl.Series) -> bool:
+    is_numeric = looks_numeric(_as_flags(cells))
+    return 2 * is_numeric.sum() <= is_numeric.count()
 
 
 def _are_codes(cells: pl.Series) -> bool:
@@ -246,6 +287,7 @@ def _in_long_table(source: str, sets: str | pl.Series, genes: pl.Series, weights
         rows = rows.with_columns(pl.col("gene").str.replace_all(_BETWEEN_GENES, ",").str.split(",")).explode("gene")
     if nameless := rows.filter(pl.col("set").is_null())["gene"].drop_nulls().to_list():
         raise InputError(f"{source} lists genes without a set: {examples(nameless)}. Name the set in every row.")
+    warn_of_lookalikes(rows["set"].drop_nulls().unique(), "the gene sets")
     members = pl.col("gene", "weight").filter(pl.col("gene").is_not_null())
     return [
         GeneSet(*row) for row in rows.drop_nulls("set").group_by("set", maintain_order=True).agg(members).iter_rows()

@@ -7,6 +7,7 @@ import pytest
 from genesift import GenesiftWarning, InputError
 from genesift.core.account import Account
 from genesift.io.gene_sets import read_gene_sets, read_weighted_sets
+from genesift.io.samples import read_conditions
 from reading_files import outcomes, text, write
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -114,6 +115,11 @@ def test_sets_of_names_that_are_no_human_genes(tmp_path):
         assert read_gene_sets(write(tmp_path / "sets.txt", content), Account()) == sets
 
 
+def test_columns_that_r_has_filled_up(tmp_path):
+    rows = [["", "a", "b"], *([n, gene, "NA" if n > 1 else "TP53"] for n, gene in enumerate(GENES, 1))]
+    assert read_gene_sets(write(tmp_path / "a.txt", rows), Account()) == {"a": GENES, "b": ["TP53"]}
+
+
 def test_numbered_clusters_are_sets():
     found = read_gene_sets(pd.DataFrame({"gene": GENES, "leiden_cluster": [0, 0, 0, 0, 1, 1, 1]}), Account())
     assert found == {"0": TWO["cycle"], "1": TWO["muscle"]}
@@ -136,8 +142,12 @@ def test_annotation_does_not_split_a_list(columns, heading):
 
 def test_ambiguous_tables_are_refused(tmp_path):
     table = pd.DataFrame({"gene": GENES, "tissue": [*"aaabbbb"], "role": [*"cdcdcdc"]})
-    with pytest.raises(InputError, match="several columns could give each gene's set: tissue, role"):
-        read_gene_sets(table, Account())
+    with pytest.warns(GenesiftWarning, match="several columns could give each gene's set: tissue, role"):
+        assert read_gene_sets(table, Account()) == {"genes": GENES}
+    with pytest.raises(InputError, match="several columns could give each gene's set"):
+        read_gene_sets(table.assign(gene=GENES[:4] + GENES[:3]), Account())
+    with pytest.raises(InputError, match="without a set: CCNB1"):  # A spreadsheet's merged cells.
+        read_gene_sets(PAIRS.assign(name=PAIRS["name"].drop_duplicates()), Account())
     with pytest.raises(InputError, match="several columns of genes"):
         read_gene_sets(write(tmp_path / "a.txt", [GENES[:2], GENES[2:4], GENES[4:6]]), Account())
 
@@ -154,6 +164,7 @@ def test_signs(tmp_path):
         pd.DataFrame({"source": "genes", "target": list(SIGNED), "mor": [1, -1, 1]}),
         pd.DataFrame({"genes": [*SIGNED.values(), 0]}, [*SIGNED, "TP53"]).set_axis(["weight"], axis=1),
         write(tmp_path / "genes.csv", "gene,direction\nCDK1,Up\nDES,down-regulated\nPLK1,+\n"),
+        pd.DataFrame({"gene": list(SIGNED), "change": ["UP", "Down", "up"], "strand": [*"--+"]}),
         write(tmp_path / "a.gmt", [["genes", "na", "CDK1,1", "DES,-1", "PLK1"]]),
     ]
     for source in sources:
@@ -165,3 +176,19 @@ def test_members_without_a_clear_sign_are_counted():
     assert read_weighted_sets(table, account := Account()) == {"genes": {"CDK1": 2}}
     reasons = {"weight 0 or none": 2, "listed with both signs": 2, "listed again with more weight": 1}
     assert outcomes(account, "members") == {"used": 1, **reasons}
+
+
+def test_a_faulty_matrix_of_sets(tmp_path):
+    with pytest.raises(InputError, match="'about 1' for CDK1"):
+        read_gene_sets(write(tmp_path / "a.csv", FLAGS.to_csv().replace("CDK1,1", "CDK1,about 1")), Account())
+    with pytest.raises(InputError, match="no gene names"):
+        read_gene_sets(FLAGS.reset_index(drop=True), Account())
+
+
+@pytest.mark.parametrize("typed", ["Cycle", "cycle.", "ｃｙｃｌｅ"])
+def test_labels_that_look_alike_are_named(typed):
+    table = PAIRS.assign(name=[typed, *PAIRS["name"][1:]])
+    with pytest.warns(GenesiftWarning, match=f"differ only .*{typed}"):
+        assert len(read_gene_sets(table.rename(columns={"name": "set"}), Account())) == 3
+    with pytest.warns(GenesiftWarning, match=f"differ only .*{typed}"):
+        read_conditions(table.set_axis(["condition", "sample"], axis=1), GENES)

@@ -23,6 +23,8 @@ _UNRELATED, _CLOSELY_RELATED = 0.5, 0.8
 _OTHER_SCALE = 10
 # STAR's two strands add up to its unstranded count but for overlapping genes. Replicates differ by more.
 _STRANDS_TOLERANCE = 0.1
+# A summary of the samples is as like them as they are, so only its name shows it. Unless most columns are such.
+_SUMMARY = re.compile(r"(?i)(\D*[_. ])?(means?|avg|average|median|sums?|sd|std|stdev|variance|rank)([_. ]\D*)?")
 _MEASURE = r"(?i)(?:^|[^a-z])(tpm|[fr]pkm|cpm|count|numread|coverage)s?(?:$|[^a-z])"
 
 
@@ -34,7 +36,7 @@ def without_foreign_columns(matrix: Matrix, account: Account) -> Matrix:
     account.read("expression", "samples", len(names))
     account.leave_out("expression", "samples", "unlike the samples", len(names), names)
     warnings.warn(
-        f"Columns of the expression table are left out, because their values are unlike the samples': "
+        f"Columns of the expression table are left out, because they are unlike the samples: "
         f"{examples(names)}. If they are samples, set `all_columns`.",
         GenesiftWarning,
         stacklevel=2,
@@ -69,6 +71,8 @@ def _foreign_columns(matrix: Matrix) -> np.ndarray:
         return foreign
     ends = [at for at in range(len(names)) if min(at, len(names) - 1 - at) < _COLUMNS_AT_EACH_END]
     foreign[ends] = _unlike_the_others(pd.DataFrame(_some_genes(matrix)[:, ends]))
+    is_summary = np.array([_SUMMARY.fullmatch(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)) is not None for name in names])
+    foreign |= is_summary & (2 * is_summary.sum() < len(names))
     usual = Counter(form for at in np.flatnonzero(~foreign) for form in _forms(names[at]))
     foreign[foreign] = [not any(usual[form] > 1 for form in _forms(names[at])) for at in np.flatnonzero(foreign)]
     return foreign

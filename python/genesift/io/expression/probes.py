@@ -87,7 +87,7 @@ def one_row_each(values: Any, genes: pl.Series, side: pl.DataFrame, account: Acc
         losers = table.filter(~pl.col("gene").is_first_distinct())
         keep[losers["at"].to_numpy()] = False
         reason = "another row of the gene has a higher mean"
-        account.leave_out("expression", "genes", reason, len(losers), losers["gene"].unique(maintain_order=True))
+        account.leave_out("expression", "genes", reason, len(losers), losers["gene"])
     return np.flatnonzero(keep)
 
 

@@ -68,7 +68,7 @@ def read_expression(
     if options["clinical"] is not None:
         clinical = read_by_sample(options["clinical"], list(adata.obs_names), "clinical", account)
         adata.obs = adata.obs.drop(columns=list(clinical), errors="ignore").join(clinical)
-    adata.uns["account"] = account.include(more or Account()).table()
+    adata.uns.update(account.include(more or Account()).tables())
     return adata
 
 

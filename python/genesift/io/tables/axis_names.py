@@ -1,7 +1,9 @@
 """What the names on the sides of a table are: genes, samples, or neither."""
 
 import re
+import unicodedata
 import warnings
+from collections.abc import Iterable
 
 import numpy as np
 import polars as pl
@@ -74,8 +76,9 @@ def usable_genes(
     counts = np.ones(len(genes), np.int64) if counts is None else counts
     for reason in found.drop_nulls().unique().sort():
         at = (found == reason).fill_null(False).to_numpy() & (counts > 0)
-        names = genes.filter(at).drop_nulls().unique().sort()
-        account.leave_out(source, unit, reason, int(counts[at].sum()), names)
+        found_names = pl.DataFrame({"name": genes.filter(at).fill_null(""), "count": counts[at]})
+        names, n_each = found_names.group_by("name").sum().sort("name")
+        account.leave_out(source, unit, reason, n_each.to_numpy(), names)
         if reason == DATE and at.any():
             warnings.warn(
                 f"A spreadsheet has turned gene names in the {source} into dates ({examples(names)}). They are left "
@@ -139,6 +142,19 @@ def real_samples(samples: pl.Series, name: str, account: Account, source: str) -
     account.read(source, "samples", len(samples))
     account.leave_out(source, "samples", "a total, not a sample", totals.sum(), samples.filter(totals))
     return ~totals
+
+
+def warn_of_lookalikes(labels: Iterable[str], what: str) -> None:
+    """They are not merged, since some are meant to differ, as the genotypes Aa and AA are."""
+    spellings: dict[str, list[str]] = {}
+    for label in sorted(set(labels)):
+        spellings.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), []).append(label)
+    if alike := [" and ".join(found) for found in spellings.values() if len(found) > 1]:
+        warnings.warn(
+            f"Labels of {what} differ only in case, width or a full stop, and are kept apart: {examples(alike)}.",
+            GenesiftWarning,
+            stacklevel=2,
+        )
 
 
 def is_tally(name: str) -> bool:

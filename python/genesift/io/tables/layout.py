@@ -103,13 +103,13 @@ def find_header(top: Sequence[Row], is_header: IsHeader | None) -> tuple[int, Ro
     """
     body = [at for at, row in enumerate(top) if not is_comment(row[0]) and not row[0].startswith("sep=")]
     body = body[is_gct(top) :][:SAMPLED_ROWS]
-    if not body:
-        return None
     # A header that starts with # is the last comment above the rows.
-    commented = [at for at in range(body[0]) if top[at][0].lstrip('"').startswith("#")][-1:]
+    commented = [at for at in range(body[0] if body else len(top)) if top[at][0].lstrip('"').startswith("#")][-1:]
     rows = clean_rows([top[at] for at in commented + body])
     if commented:
         rows[0][0] = rows[0][0].lstrip("# ")
+    if not body:
+        return (commented[0], rows[0]) if commented and is_header and is_header(rows[0]) else None
     start = _header_row(rows, len(commented), is_header)
     return (commented + body)[start], _fitted(rows[start], rows[start + 1 :])
 

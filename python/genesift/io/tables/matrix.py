@@ -141,11 +141,16 @@ def _side_columns(name: str, header: list[str], cells: pl.DataFrame, n_rows: int
     side = _annotation_columns(header, set(np.flatnonzero(2 * n_words > len(range(0, n_rows, step)) - n_blank)))
     if not header[0] or is_heading(header[0]):
         return sorted({0, *side})
-    first = _column(cells, 0, n_rows)
-    # Ids are whole numbers, and hardly repeat.
-    if not side and (first.str.contains("[.,]").any() or first.n_unique() < 0.9 * n_rows):
+    if not side and len(header) > 1 and _are_values(_column(cells, 0, n_rows), _column(cells, 1, n_rows)):
         raise InputError(f"{name} has numbers in every column, even the first, {header[0]}. Add a column of names.")
     return side or [0]
+
+
+def _are_values(first: pl.Series, second: pl.Series) -> bool:
+    """Ids are whole numbers, hardly repeat, and do not rise with the next column as a sample's counts do."""
+    ranks = pd.DataFrame([column.cast(pl.Float64, strict=False).to_numpy() for column in (first, second)]).T.rank()
+    is_related = ranks.corr(min_periods=_FEWEST_SAMPLED_ROWS).iloc[0, 1] > 0.5
+    return first.str.contains("[.,]").any() or first.n_unique() < 0.9 * len(first) or is_related
 
 
 def _annotation_columns(header: list[str], of_words: set[int]) -> list[int]:

@@ -65,7 +65,7 @@ def read_table(source: Any, header: bool = True) -> pd.DataFrame:
 
 def read_names(source: Any, headings: Iterable[str] = ()) -> list[str]:
     """The distinct names in a list, or in a table's column: the first, unless one has one of the `headings`."""
-    if not is_path(source) and not is_frame(source):
+    if not (is_path(source) or is_frame(source) or isinstance(source, Table)):
         return as_names(source).drop_nulls().unique(maintain_order=True).to_list()
     table = open_table(source, separators=LIST_SEPARATORS)
     position = find(table.header, *headings)

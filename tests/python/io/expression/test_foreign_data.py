@@ -56,6 +56,12 @@ def test_among_log_ratios_only_another_scale_shows():
         assert list(read(SCALES["ratios"].assign(tss=FOREIGN["tss"])).obs_names) == TISSUES
 
 
+def test_summaries_of_the_samples_are_no_samples():
+    with pytest.warns(GenesiftWarning, match="mean_treated, RowSum"):
+        assert read(LOGS.assign(mean_treated=LOGS.iloc[:, :3].mean(axis=1), RowSum=LOGS.sum(axis=1))).n_obs == 6
+    assert read(LOGS.add_prefix("mean_")).n_obs == 6
+
+
 def test_odd_samples_stay():
     assert read(COUNTS.assign(liver=COUNTS["liver"] * 300, gut=COUNTS["gut"] // 100)).n_obs == 6
     for names in ([f"rep{n}" for n in range(8, 14)], [f"TCGA-{letter}6-{letter}65{letter}" for letter in "ABCDEF"]):
@@ -155,3 +161,10 @@ def test_raw(tmp_path):
         assert read(source, use_raw=True).to_df().equals(LOGS.T)
     with pytest.raises(InputError, match="Set only one"):
         read(adata, use_raw=True, layer="counts")
+
+
+def test_a_samples_counts_are_not_entrez_ids(tmp_path):
+    distinct = COUNTS.drop_duplicates("liver").astype(int)
+    with pytest.raises(InputError, match="Add a column of names"):
+        read(write(tmp_path / "a.csv", distinct.to_csv(index=False)))
+    assert read(write(tmp_path / "a.csv", LOGS.set_axis(range(5, 305)).to_csv(index_label="Nummer"))).n_vars == 300

@@ -9,8 +9,9 @@ import pytest
 from genesift import read_maf
 from genesift.core.account import Account
 from genesift.io.gene_sets import read_gene_sets
-from genesift.io.samples import read_conditions
+from genesift.io.samples import read_conditions, read_samples
 from genesift.io.tables import files
+from genesift.io.tables.file_table import FileTable
 from genesift.io.tables.read import read_table
 from reading_files import GENES, MAF, cohort, entries, text, write
 
@@ -47,6 +48,7 @@ def test_piped_gene_sets_are_whole(n_sets, piped, monkeypatch):
 def test_other_piped_files(piped):
     for panel in ("stable_id: P\ngene_list: TP53\tPTEN\n", "TP53\nPTEN\n"):
         assert set(entries(read_maf(piped(text(MAF)), panels=piped(panel)))) == {("007", "TP53"), ("case 3", "PTEN")}
+    assert read_samples(piped("stable_id: all\ncase_list_ids: a\tb c\n")) == list("abc")
     for conditions in ("3 2 1\n# x y\nx y x\n", "3\t2\t1\n#x\ty\n0\t1\t0\n", "a,x\nb,y\nc,x\n"):
         assert list(read_conditions(piped(conditions), list("abc"))) == list("xyx")
 
@@ -78,6 +80,11 @@ def test_blank_lines_take_no_memory(blank, n_before, tmp_path, monkeypatch):
     tracemalloc.stop()
     assert found == expected
     assert peak < 5 * 10**6
+
+
+def test_a_header_among_comments_needs_no_rows(tmp_path):
+    path = write(tmp_path / "a.txt", "## VEP\n#Uploaded_variation\tGene\n")
+    assert FileTable(path, lambda row: "Gene" in row).header == ["Uploaded_variation", "Gene"]
 
 
 def test_joined_files_have_a_bom_each(tmp_path):
