@@ -9,6 +9,7 @@ import polars as pl
 
 from genesift.core.account import Account
 from genesift.core.errors import GenesiftWarning, examples
+from genesift.io.tables.numbers import MISSING
 from genesift.io.tables.text import clean
 
 from .category_codes import Coded
@@ -23,11 +24,13 @@ _LEAST_ROUNDED, _ROUND, _LEAST_ROUND_SHARE, _FEWEST_ROUND = 10**7, 10**5, 1e-3, 
 
 
 def chromosomes(column: Coded) -> Coded:
-    return column.named(column.names.str.to_uppercase().str.strip_prefix("CHR").str.strip_suffix(".0"))
+    names = column.names.str.normalize("NFKC").str.to_uppercase().str.strip_prefix("CHR")
+    numbers = names.cast(pl.Float64, strict=False).cast(pl.Int32, strict=False).cast(pl.String)
+    return column.named(numbers.fill_null(names.replace([*map(str.upper, MISSING)], None)))
 
 
 def as_human(chromosome: Coded) -> Coded:
-    return chromosome.named(chromosome.names.replace({"23": "X", "24": "Y", "M": "MT", "NA": None}))
+    return chromosome.named(chromosome.names.replace({"23": "X", "24": "Y", "M": "MT"}))
 
 
 def foreign_genome(builds: Iterable[str], chromosome: Coded) -> str | None:
@@ -80,7 +83,7 @@ def _numbers(cells: pl.Series) -> tuple[pl.Series, np.ndarray]:
     """Also with an exponent, with thousands separators, and within VEP's Location. And which have lost digits."""
     numbers, is_cut = cells.cast(pl.Int64, strict=False), np.zeros(len(cells), bool)
     if len(odd := (numbers.is_null() & cells.is_not_null()).arg_true()):
-        text = pl.col("text").str.replace_all(r"^[\w.]+:|-\d+$|[\s'’]", "")
+        text = pl.col("text").str.normalize("NFKC").str.replace_all(r"^[\w.]+:|-\d+$|[\s'’]", "")
         is_grouped = text.str.contains(r"^\d+([.,]\d{3})+$|^\d+(,\d+)+,\d{3}(\.0+)?$|^\d+(\.\d{3})+,0+$")
         plain = (
             pl.when(is_grouped)
@@ -92,8 +95,8 @@ def _numbers(cells: pl.Series) -> tuple[pl.Series, np.ndarray]:
             number.cast(pl.String).str.len_bytes(),
             text.str.extract("^(.*)[eE]").str.count_matches(r"\d"),
         )
-        # R writes 1e+05 for an exact number, but only where that is shorter.
-        cut = (n_written < n_digits) & (text.str.contains("E") | (text.str.len_bytes() >= n_digits))
+        # Zeros may be trimmed, so the longest shows the precision. R writes an exact 1e+05, where that is shorter.
+        cut = (n_written.max() < n_digits) & (text.str.contains("E") | (text.str.len_bytes() >= n_digits))
         found = clean(cells.gather(odd)).to_frame("text").select(number=number, cut=cut.fill_null(False))
         numbers, is_cut[odd] = numbers.scatter(odd, found["number"]), found["cut"]
     return numbers.fill_null(0).clip(0), is_cut
