@@ -39,7 +39,7 @@ class Coded:
         return type(self)(self.codes, names)
 
     def take(self, rows: np.ndarray) -> Self:
-        return type(self)(self.codes[rows], self.names)
+        return type(self)(self.codes.take(rows), self.names)
 
     def where(self, rows: np.ndarray, other: Self) -> Self:
         """`other` in these rows."""
@@ -48,24 +48,29 @@ class Coded:
 
     def each(self, of_names: pl.Series | np.ndarray) -> np.ndarray:
         """For each row, the value that belongs to its name."""
-        return np.asarray(of_names)[self.codes]
+        return np.asarray(of_names).take(self.codes)
 
     def counts(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         return np.bincount(self.codes[rows], minlength=len(self.names))
 
-    def values(self, rows: np.ndarray | slice = slice(None)) -> list[str]:
-        """The distinct names in these rows, sorted."""
-        return self.names.filter(self.counts(rows) > 0).drop_nulls().unique().sort().to_list()
+    def values(self) -> list[str]:
+        """The distinct names that occur, sorted."""
+        return self.names.filter(self._is_used()).drop_nulls().unique().sort().to_list()
 
     def sorted(self) -> Self:
         """With distinct names that all occur, in order, so that codes compare as names do. A null becomes ""."""
-        used = self.counts() > 0
+        used = self._is_used()
         names = self.names.filter(used).fill_null("")
         distinct = names.unique().sort()
         ranks = np.zeros(len(used), np.uint32)
         ranks[used] = names.cast(pl.Enum(distinct)).to_physical().to_numpy()
-        return type(self)(ranks[self.codes], distinct)
+        return type(self)(ranks.take(self.codes), distinct)
 
     def categorical(self) -> pd.Categorical:
-        tidy = self.sorted()
-        return pd.Categorical.from_codes(tidy.codes, pd.Index(tidy.names.to_list(), dtype=object), validate=False)
+        """Of a column that is `sorted`."""
+        return pd.Categorical.from_codes(self.codes, pd.Index(self.names.to_list(), dtype=object), validate=False)
+
+    def _is_used(self) -> np.ndarray:
+        used = np.zeros(len(self.names), bool)
+        used.put(self.codes, True)
+        return used

@@ -3,7 +3,6 @@
 import logging
 import warnings
 from collections.abc import Iterable, Sequence
-from typing import cast
 
 import numpy as np
 import pandas as pd
@@ -20,7 +19,7 @@ from genesift.io.tables.text import as_index
 
 from . import sites
 from .category_codes import Coded
-from .consequences import CLASSES, NOT_CODING, SILENT, UNDETERMINED, UNKNOWN, classify, read_terms, with_direction
+from .consequences import CLASSES, NOT_CODING, UNDETERMINED, UNKNOWN, classify, read_terms, with_direction
 from .filters import is_rejected
 from .left_out import leave_out_rows
 from .maf_columns import OPTIONAL, OWN, SPELLINGS
@@ -56,12 +55,12 @@ def from_columns(
         columns["chromosome"] = sites.as_human(columns["chromosome"])
         columns["gene"] = _settled_genes(columns["gene"], columns["chromosome"], position, ids)
     if "type" in columns and (is_copy_number := _is_one_of(columns["type"], ["cnv"])).any():
-        uns["copy_number"] = _copy_number(columns, is_copy_number)
+        uns["copy_number"] = _copy_number(columns, np.flatnonzero(is_copy_number))
     terms, known = columns["class"], read_terms(options["classes"])
     classes = terms.each(np.array([classify(term, known) for term in terms.names], np.int8))
     rows = _usable_rows(columns, classes, options, account)
     usable = {field: column.take(rows) for field, column in columns.items()}
-    uns["mutations"] = mutations = _distinct(_described(usable, classes[rows], position[rows]), account)
+    uns["mutations"] = mutations = _mutations(usable, classes[rows], position[rows], account)
     genes = mutations["gene"].cat.categories
     account.read("mutations", "samples", len(samples))
     account.read("mutations", "genes", len(genes))
@@ -113,7 +112,7 @@ def _settled_genes(gene: Coded, chromosome: Coded, position: np.ndarray, ids: di
 def _copy_number(columns: dict[str, Coded], rows: np.ndarray) -> pd.DataFrame:
     """Not tested, but kept for figures."""
     fields = {"gene": "gene", "sample": "sample", "variant_class": "class"}
-    table = pd.DataFrame({name: columns[field].take(rows).categorical() for name, field in fields.items()})
+    table = pd.DataFrame({name: columns[field].take(rows).sorted().categorical() for name, field in fields.items()})
     return table.drop_duplicates().sort_values(list(fields), ignore_index=True)
 
 
@@ -160,57 +159,55 @@ def _report_unknown(terms: Coded, n_known: int) -> None:
     )
 
 
-def _described(columns: dict[str, Coded], classes: np.ndarray, position: np.ndarray) -> dict[str, Coded | np.ndarray]:
-    """The columns of uns["mutations"], with the classes as numbers, and two that help to choose among transcripts."""
+def _mutations(columns: dict[str, Coded], classes: np.ndarray, position: np.ndarray, account: Account) -> pd.DataFrame:
+    """uns["mutations"]: one row for each mutation, in an order that the input's does not affect."""
     ref, alt, growth = sites.alleles(columns)
-    change = columns["change"]
-    parts = protein_changes(change.names)
-    return {
-        "sample": columns["sample"].sorted(),
-        "gene": columns["gene"].sorted(),
-        "variant_class": with_direction(classes, growth),
+    sample, gene, change = columns["sample"].sorted(), columns["gene"].sorted(), columns["change"]
+    parts, settled = protein_changes(change.names), with_direction(classes, growth)
+    described: dict[str, Coded | np.ndarray] = {
+        "variant_class": Coded(settled, pl.Series(CLASSES)),
         "residue": change.each(parts["residue"]),
-        "ref_aa": change.named(parts["ref_aa"]).sorted(),
-        "alt_aa": change.named(parts["alt_aa"]).sorted(),
-        "chromosome": columns["chromosome"].sorted(),
-        "ref": ref.sorted(),
-        "alt": alt.sorted(),
+        "ref_aa": change.named(parts["ref_aa"]),
+        "alt_aa": change.named(parts["alt_aa"]),
+        "chromosome": columns["chromosome"],
+        "ref": ref,
+        "alt": alt,
         "position": position,
-        "is_vague": classes == UNDETERMINED,
-        "is_minor": ~_is_one_of(columns["canonical"], ["yes"])
-        if "canonical" in columns
-        else np.zeros(len(classes), bool),
     }
+    # The most severely hit transcript comes first, then the canonical one.
+    is_minor = ~_is_one_of(columns["canonical"], ["yes"]) if "canonical" in columns else False
+    rank = (settled + len(CLASSES) * (classes == UNDETERMINED)) * 2 + is_minor
+    order, repeats = _distinct(sample.codes.astype(np.int64) * len(gene.names) + gene.codes, described, rank)
+    leave_out_rows(account, "repeats a mutation", gene.take(repeats), gene.take(repeats))
+    table = {"sample": sample.take(order).categorical(), "gene": gene.take(order).categorical()}
+    return pd.DataFrame(table | {name: _taken(column, order) for name, column in described.items()}, copy=False)
 
 
-def _distinct(columns: dict[str, Coded | np.ndarray], account: Account) -> pd.DataFrame:
-    """One row for each mutation, in an order that the input's does not affect.
+def _taken(column: Coded | np.ndarray, rows: np.ndarray) -> pd.Categorical | np.ndarray:
+    return column.take(rows).sorted().categorical() if isinstance(column, Coded) else column.take(rows)
 
-    Of its transcripts the most severely hit is kept, then the canonical one, then the longest. A row that says neither
-    where nor what the change is cannot be told from its sample's other mutations in the gene, and stays.
+
+def _distinct(
+    pair: np.ndarray, columns: dict[str, Coded | np.ndarray], rank: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """The rows to keep, in order, and those that repeat them. `pair` numbers a row's sample and gene.
+
+    Of a mutation's transcripts the lowest `rank` is kept, then the longest. A row that says neither where nor what the
+    change is cannot be told from its sample's other mutations in the gene, and stays.
     """
-    codes = {name: column.codes if isinstance(column, Coded) else column for name, column in columns.items()}
-    pair = codes["sample"].astype(np.int64) * (int(codes["gene"].max(initial=0)) + 1) + codes["gene"]
     order = np.argsort(pair)
-    follows = np.diff(pair[order], prepend=-1) == 0
+    follows = np.diff(pair.take(order), prepend=-1) == 0
     # Few genes are hit twice in a sample, and only those rows need the full comparison.
     tied = np.flatnonzero(follows | np.roll(follows, -1))
-    rows = pl.DataFrame({"row": order[tied], **{name: values[order[tied]] for name, values in codes.items()}})
-    site, effect = ["sample", "gene", "position", "chromosome", "ref", "alt"], ["variant_class", "residue", "alt_aa"]
-    rows = rows.sort(*site, "is_vague", "variant_class", "is_minor", -pl.col("residue"), "alt_aa", "ref_aa")
+    at = order[tied]
+    codes = {
+        name: each.take(at).sorted().codes if isinstance(each, Coded) else each[at] for name, each in columns.items()
+    }
+    rows = pl.DataFrame({"row": at, "pair": pair[at], "rank": rank[at], **codes})
+    site, effect = ["pair", "position", "chromosome", "ref", "alt"], ["variant_class", "residue", "alt_aa"]
+    rows = rows.sort(*site, "rank", -pl.col("residue"), "alt_aa", "ref_aa")
     same_site, same_effect = (pl.all_horizontal(pl.col(n) == pl.col(n).shift() for n in key) for key in (site, effect))
     repeats = same_site & ((pl.col("position") > 0) | (same_effect & (pl.col("residue") > 0)))
     order[tied] = rows["row"].to_numpy()
     repeated = tied[rows.select(repeats.fill_null(False)).to_series().to_numpy()]
-    gene = cast(Coded, columns["gene"]).take(order[repeated])
-    leave_out_rows(account, "repeats a mutation", gene, gene)
-    order = np.delete(order, repeated)
-    del columns["is_vague"], columns["is_minor"]
-    columns["variant_class"] = Coded(codes["variant_class"], pl.Series(CLASSES[: SILENT + 1]))
-    return pd.DataFrame(
-        {
-            name: column.take(order).categorical() if isinstance(column, Coded) else column[order]
-            for name, column in columns.items()
-        },
-        copy=False,
-    )
+    return np.delete(order, repeated), order[repeated]

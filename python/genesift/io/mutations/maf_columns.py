@@ -1,7 +1,7 @@
 """The columns of MAF, ICGC, ANNOVAR, VEP, dNdScv and MutSig tables, brought to one set of names."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 
 import polars as pl
 
@@ -120,20 +120,24 @@ class MutationRows:
         min_cells = max(positions[field] for field in REQUIRED if field in positions) + 1
         if (build := positions.pop("build", None)) is not None:
             self.builds.update(row[build] for row in table.first_rows())
-        # Protein changes are so many that the parser's threads would queue to enter them as categories.
-        kinds = self._kinds | {"change": pl.String()}
         if steps := [step for fields, step in _STEPS if positions.keys() & fields]:
             rows = pl.concat(clean_columns(table, positions, min_cells))
             for step in steps:
                 rows = step(rows)
-            rows = rows.cast({field: kinds.get(field, pl.String()) for field in rows.columns})
+            blocks: Iterable[pl.DataFrame] = [rows]
         else:
-            rows = pl.concat(table.columns(positions, kinds, min_cells))
+            # Protein changes are so many that the parser's threads would queue to enter them as categories.
+            blocks = table.columns(positions, self._kinds | {"change": pl.String()}, min_cells)
+        rows = pl.concat(pl.DataFrame([self._coded(column) for column in block]) for block in blocks)
         _check_header(table, rows.columns, (*REQUIRED[by_file:], *["filter"] * options["pass_only"]))
         if table.ends_within_line and positions.get("sample") == len(table.header) - 1:
             _check_last_sample(table.name, rows["sample"].cast(pl.String))
         self._tables.append(rows.with_columns(sample=pl.lit(file_sample, self._kinds["sample"])) if by_file else rows)
         self._headings.update(table.header)
+
+    def _coded(self, column: pl.Series) -> pl.Series:
+        kind = self._kinds.get(column.name, pl.String())
+        return column if column.dtype == kind else column.cast(kind)
 
     def sizes(self) -> list[int]:
         return [len(rows) for rows in self._tables]
@@ -143,7 +147,7 @@ class MutationRows:
         rows, self._tables = pl.concat(self._tables, how="diagonal"), []
         columns = {}
         for field in rows.columns:
-            column = Coded.of(rows.drop_in_place(field).cast(self._kinds.get(field, pl.String)))
+            column = Coded.of(rows.drop_in_place(field))
             columns[field] = column if field == "position" else column.named(clean(column.names))
         headings = {key(name) for name in self._headings if re.search(r"[A-Za-z]_[A-Za-z]", name)}
         if strays := [term for term in columns["class"].names.drop_nulls() if key(term) in headings]:

@@ -57,7 +57,7 @@ def positions(column: Coded, account: Account) -> np.ndarray:
     numbers, is_cut = _numbers(column.names)
     values, rounded = column.each(numbers), column.each(is_cut)
     # A program that has read 1.79E+08 writes 179000000.
-    is_round = (values >= _LEAST_ROUNDED) & (values % _ROUND == 0)
+    is_round = (values >= _LEAST_ROUNDED) & (values // _ROUND * _ROUND == values)
     if is_round.sum() >= max(_FEWEST_ROUND, _LEAST_ROUND_SHARE * len(values), len(set(values[is_round])) + 1):
         rounded |= is_round
     if rounded.any():
