@@ -20,7 +20,7 @@ MOST_SAMPLES = 20
 SHORTEST_SEGMENT, WIDEST_GAP = 3, 3
 
 
-def find_patients(labels: np.ndarray, events: Events, places: np.ndarray | None = None) -> np.ndarray:
+def find_patients(labels: np.ndarray, events: Events, places: np.ndarray) -> np.ndarray:
     """The patient of each sample, numbered from 0. Samples with the same number in `labels` are one patient.
 
     `places` holds each gene's chromosome and start, or -1.
@@ -30,7 +30,7 @@ def find_patients(labels: np.ndarray, events: Events, places: np.ndarray | None 
         is_telling = np.bincount(features[kept])[features] <= MOST_SAMPLES
     else:
         features, certain = events.gene, CERTAIN_COSINE_OF_GENES
-        kept, length = _runs(events, np.full((features.max() + 1, 2), -1) if places is None else places)
+        kept, length = _runs(events, places)
         is_telling = length < SHORTEST_SEGMENT
     patient = labels
     while True:
