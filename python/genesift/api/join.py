@@ -24,8 +24,8 @@ def join(
 ) -> CocaResult:
     """Run COCA on what mCGfinder found.
 
-    Without `subgroup`, genes rank by how they move with the drivers, in every sample of `expression`. With it, they
-    rank by how their part differs between that subgroup and the rest, in the samples that both data types have.
+    The drivers are the known genes, in every sample of `expression`. With `subgroup` or `carriers`, those samples and
+    the rest are COCA's two conditions, among the samples that both data types have.
 
     Parameters
     ----------
@@ -34,14 +34,14 @@ def join(
     expression
         Anything that `genesift.coca` takes.
     gene_sets
-        Known genes to use in place of the drivers, with `subgroup`.
+        Known genes to use in place of the drivers, with `subgroup` or `carriers`.
     rng
         The seed.
     {options}
 
     Returns
     -------
-    COCA's result, for the sets of `driver_sets` unless others are given. With `subgroup`, its clinical table has
+    COCA's result, for the sets of `driver_sets` unless others are given. With either, its clinical table has
     each sample's mutation_sample and component, and its account says why a sample was not matched.
     """
     result = joined.run(_mcgfinder_result(drivers), expression, gene_sets, options, seed_from(rng))

@@ -14,7 +14,9 @@ from .common import deliver, flags, output_flags, seed_flag
 @click.command()
 @click.argument("drivers")
 @click.argument("expression")
-@click.option("--gene-sets", metavar="FILE|NAME", help="Known genes in place of the drivers; needs --subgroup.")
+@click.option(
+    "--gene-sets", metavar="FILE|NAME", help="Known genes in place of the drivers; needs --subgroup or --carriers."
+)
 @output_flags
 @seed_flag
 @flags(JoinOptions)

@@ -3,6 +3,7 @@
 import dataclasses
 import logging
 import warnings
+from typing import Any
 
 import pandas as pd
 
@@ -17,14 +18,10 @@ from genesift.methods.coca import run as coca
 from genesift.methods.coca.inputs import LEAST_SAMPLES
 from genesift.results import CocaResult, McgfinderResult
 
+from .contrast import contrast
 from .options import JoinOptions
 
 logger = logging.getLogger("genesift")
-
-UNTESTED_CHANGE = (
-    "A set's q-value says whether its genes are coordinated, not whether the subgroups differ. "
-    "The ranking by change has no test: random groups give one too."
-)
 
 
 def run(
@@ -32,20 +29,22 @@ def run(
 ) -> CocaResult:
     if options["versus"] is not None and options["subgroup"] in (None, options["versus"]):
         raise InputError("`versus` needs another component, in `subgroup`, to compare with.")
-    if options["subgroup"] is not None and options["conditions"] is not None:
-        raise InputError("`subgroup` sets the conditions, so give it or `conditions`, not both.")
-    if gene_sets is not None and options["subgroup"] is None:
-        raise InputError(
-            "With `gene_sets` and no `subgroup`, nothing comes from mCGfinder. Set `subgroup`, or run COCA."
-        )
+    chosen = [name for name in ("subgroup", "carriers", "conditions") if dict(options)[name] is not None]
+    if len(chosen) > 1:
+        raise InputError(f"`{chosen[0]}` sets the conditions, so give it or `{chosen[1]}`, not both.")
+    has_contrast = options["subgroup"] is not None or options["carriers"] is not None
+    if gene_sets is not None and not has_contrast:
+        raise InputError("With `gene_sets` alone, nothing comes from mCGfinder. Set `subgroup` or `carriers`.")
     sets = _usable_driver_sets(result, options["min_genes"]) if gene_sets is None else gene_sets
     source = f"an mCGfinder analysis ({result.run['preset']} preset; Xi et al. 2017)"
     methods = [f"The known genes were the significant genes of {source}."] if gene_sets is None else []
-    if options["subgroup"] is None:
-        ranking = coca.run(expression, sets, options, seed)
+    if has_contrast:
+        groups = contrast(result, options)
+        ranking = _between(groups, result, expression, sets, options, seed)
+        named = " and ".join(groups.cat.categories[::-1])
+        methods.append(f"The conditions were {named} in {source}, matched to the expression samples by name.")
     else:
-        ranking = _between_subgroups(result, expression, sets, options, seed)
-        methods.append(f"The conditions were subgroups of {source}, matched to the expression samples by name.")
+        ranking = coca.run(expression, sets, options, seed)
     run = ranking.run | {
         "parameters": record(JoinOptions, options),
         "mcgfinder": {key: result.run[key] for key in ("preset", "version", "inputs", "parameters")},
@@ -61,7 +60,7 @@ def driver_sets(result: McgfinderResult) -> dict[str, list[str]]:
     for number, rows in within.groupby("component"):
         members = set(rows["gene"])
         subset = [gene for gene in genes if gene in members]
-        if subset and subset != genes:
+        if subset and subset != genes and components["component"].max() > 1:
             sets[f"drivers of subgroup {number}"] = subset
     return sets
 
@@ -70,19 +69,19 @@ def _usable_driver_sets(result: McgfinderResult, fewest: int) -> dict[str, list[
     if len(result.drivers) < fewest:
         raise InputError(
             f"mCGfinder found {len(result.drivers)} significant genes, and COCA needs {fewest} to guide it. "
-            "Give `gene_sets` with `subgroup`, or give COCA the leading genes of your choice."
+            "Give `gene_sets` with `subgroup` or `carriers`, or give COCA the leading genes of your choice."
         )
     return driver_sets(result)
 
 
-def _between_subgroups(
-    result: McgfinderResult, expression: Expression, sets: GeneSets, options: JoinOptions, seed: int
+def _between(
+    groups: pd.Series, result: McgfinderResult, expression: Expression, sets: GeneSets, options: JoinOptions, seed: int
 ) -> CocaResult:
     adata = read_expression(expression, options)
     matches = match_samples(adata.obs_names, result.samples["sample"]).set_index("sample")
     component = matches["match"].map(result.samples.set_index("sample")["component"])
-    conditions = _conditions(component, result.samples, options)
-    account = Account(adata.uns["account"]).include(_matching_account(matches["outcome"], conditions))
+    conditions = _conditions(groups, matches["match"])
+    account = Account.of(adata.uns).include(_matching_account(matches["outcome"], conditions))
 
     # The expression has been read, and must not be read in the same way again.
     ranking = coca.run(adata, sets, options | complete(ExpressionOptions) | {"conditions": conditions}, seed)
@@ -90,48 +89,38 @@ def _between_subgroups(
     clinical = ranking.clinical.assign(
         mutation_sample=samples.map(matches["match"]).fillna(""), component=samples.map(component).astype("Int64")
     )
-    run = ranking.run | {"notes": [*ranking.run["notes"], UNTESTED_CHANGE]}
-    return dataclasses.replace(ranking, clinical=clinical, account=_continued(account, ranking.account), run=run)
+    tables: dict[str, Any] = _continued(account, ranking).tables()
+    return dataclasses.replace(ranking, clinical=clinical, **tables)
 
 
-def _continued(account: Account, later: pd.DataFrame) -> pd.DataFrame:
+def _continued(account: Account, ranking: CocaResult) -> Account:
     """COCA's account starts again from the expression that was read here, which must count once."""
+    later = ranking.account
     for unit, count in later[later["input"] == "expression"].groupby("unit")["count"].sum().items():
         account.read("expression", unit, -count)
-    return account.include(Account(later)).table()
+    return account.include(Account.of(ranking.tables()))
 
 
-def _conditions(component: pd.Series, cohort: pd.DataFrame, options: JoinOptions) -> pd.Series:
-    """The reference first, so that a positive change is a larger part in the subgroup."""
-    if component.isna().all():
+def _conditions(groups: pd.Series, matches: pd.Series) -> pd.Series:
+    """Each expression sample's group, by the sample of the mutations that it matches."""
+    if matches.isna().all():
         raise InputError(
-            f"No expression sample ({examples(component.index, 3)}) matches a sample of the mutations "
-            f"({examples(cohort['sample'], 3)}). Name them alike, or by TCGA barcodes of the same tumours."
+            f"No expression sample ({examples(matches.index, 3)}) matches a sample of the mutations "
+            f"({examples(groups.index, 3)}). Name them alike, or by TCGA barcodes of the same tumours."
         )
-    numbers = sorted(set(cohort["component"]) - {0})
-    reference = (
-        [options["versus"]] if options["versus"] else [number for number in numbers if number != options["subgroup"]]
-    )
-    groups = {
-        f"subgroup {options['versus']}" if options["versus"] else "other subgroups": component.isin(reference),
-        f"subgroup {options['subgroup']}": component == options["subgroup"],
-    }
-    if min(members.sum() for members in groups.values()) < LEAST_SAMPLES:
-        sizes = ", ".join(f"{(component == number).sum()} in subgroup {number}" for number in numbers)
+    conditions = groups.reindex(matches).set_axis(matches.index)
+    if (sizes := conditions.value_counts(sort=False)).min() < LEAST_SAMPLES:
         raise InputError(
             f"Each condition needs {LEAST_SAMPLES} samples with both mutations and expression, and there are "
-            f"{sizes}. Choose another `subgroup` or `versus`."
+            f"{' and '.join(f'{size} in {name}' for name, size in sizes.items())}. Choose larger groups."
         )
-    conditions = pd.Series(pd.Categorical([None] * len(component), list(groups), ordered=True), component.index)
-    for name, members in groups.items():
-        conditions[members] = name
     return conditions
 
 
 def _matching_account(outcomes: pd.Series, conditions: pd.Series) -> Account:
     account = Account()
     account.read("matching to mutations", "samples", len(outcomes))
-    reasons = outcomes.mask((outcomes == MATCHED) & conditions.isna(), "in neither subgroup")
+    reasons = outcomes.mask((outcomes == MATCHED) & conditions.isna(), "in neither group")
     for reason, names in reasons[reasons != MATCHED].groupby(reasons).groups.items():
         account.leave_out("matching to mutations", "samples", reason, len(names), names)
     logger.info(f"Matched {(outcomes == MATCHED).sum():,} of {len(outcomes):,} expression samples to mutations.")

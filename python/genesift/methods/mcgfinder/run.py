@@ -34,7 +34,7 @@ def analyse(adata: AnnData, options: McgfinderOptions) -> McgfinderResult:
     """The result for a cohort that has been read."""
     _check_cohort(adata)
     options = with_fallbacks(options, LIMITS[options["preset"]])
-    account = Account(adata.uns.get("account"))
+    account = Account.of(adata.uns)
     network = read_network(options["network"], options, account)
     fit = PRESETS[options["preset"]](adata, network, options, account)
 
@@ -55,9 +55,8 @@ def analyse(adata: AnnData, options: McgfinderOptions) -> McgfinderResult:
         copy_number=copy_number_of(leading, adata, exact),
         edges=edges_among(leading, network, exact),
         clinical=adata.obs.drop(columns="sample", errors="ignore").rename_axis("sample").reset_index(),
-        account=account.table(),
         run=run_record("mcgfinder", record(McgfinderOptions, options), **{"network": network.name, **fit.facts}),
-        **fit.further,
+        **account.tables() | fit.further,
     )
     return with_comparisons(result, options) if options["preset"] == "default" else result
 

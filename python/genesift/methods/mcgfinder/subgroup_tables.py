@@ -77,14 +77,18 @@ def with_component(genes: pd.DataFrame, profiles: pd.DataFrame) -> pd.DataFrame:
 def overview(cohort: Cohort, subgroups: Subgroups, profiles: pd.DataFrame) -> pd.DataFrame:
     burden, rows = subgroups.mutated.sum(axis=1), []
     shares = pd.DataFrame(subgroups.kinds, columns=list(KINDS)).div(subgroups.kinds.sum(axis=1), axis="index")
+    # That a subgroup lacks what hypermutated tumours have says nothing of it.
+    telling = profiles["gene"][profiles["marks"] & ~subgroups.is_hypermutated[profiles["component"] - 1]]
+    plain = "all patients" if len(subgroups) == 1 else "others"
     for number, members in enumerate(subgroups.members, 1):
         own, kinds = profiles[profiles["component"] == number], shares[members].mean()
-        is_hypermutated = subgroups.is_hypermutated[number - 1]
-        label = _label(own, kinds, shares.mean(), is_hypermutated) if len(subgroups) > 1 else "all patients"
+        words = _words(
+            own[own["marks"] | own["gene"].isin(telling)], kinds, shares.mean(), subgroups.is_hypermutated[number - 1]
+        )
         rows.append(
             {
                 "component": number,
-                "label": label,
+                "label": ", ".join(words) or plain,
                 "n_samples": members[cohort.patient_of_sample].sum(),
                 "n_patients": members.sum(),
                 "stability": subgroups.stability[number - 1],
@@ -96,17 +100,17 @@ def overview(cohort: Cohort, subgroups: Subgroups, profiles: pd.DataFrame) -> pd
     return pd.DataFrame(rows)
 
 
-def _label(profile: pd.DataFrame, kinds: pd.Series, usual_kinds: pd.Series, is_hypermutated: bool) -> str:
+def _words(profile: pd.DataFrame, kinds: pd.Series, usual_kinds: pd.Series, is_hypermutated: bool) -> list[str]:
     """Hypermutation, or else markers, then kinds. Where no marker is in most patients, an absence may say more."""
     markers = profile[profile["marks"] & (profile["share"] >= LEAST_NAMED_SHARE)]
     raised = (kinds - usual_kinds)[kinds >= KIND_RATIO * usual_kinds].sort_values(ascending=False)
     named_kinds = list(raised.index[raised >= KIND_EXCESS])
     if is_hypermutated:
-        return ", ".join(["hypermutated", *(named_kinds or markers["gene"])][:LABEL_WORDS])
+        return ["hypermutated", *(named_kinds or markers["gene"])][:LABEL_WORDS]
     common = profile[profile["share_elsewhere"] >= COMMON_SHARE].sort_values("share_elsewhere", kind="stable")
     absent = common["gene"][common["share"] <= ABSENT_RATIO * common["share_elsewhere"]]
     lacks = [] if (markers["share"] > 0.5).any() else [f"no {gene}" for gene in absent.tail(1)]
-    return ", ".join([*markers["gene"], *named_kinds][: LABEL_WORDS - len(lacks)] + lacks) or "others"
+    return [*markers["gene"], *named_kinds][: LABEL_WORDS - len(lacks)] + lacks
 
 
 def _by_subgroup(genes: np.ndarray, n_subgroups: int) -> pd.DataFrame:

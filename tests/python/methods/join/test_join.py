@@ -118,6 +118,8 @@ def test_replicates_are_left_out_with_a_warning(drivers, expression, subgroup):
     ("options", "message"),
     [
         ({"subgroup": 9}, r"\d+ in subgroup 1"),
+        ({"carriers": "absent"}, "Not among them: absent"),
+        ({"carriers": "g000", "subgroup": 1}, "not both"),
         ({"versus": 1}, "`versus` needs"),
         ({"subgroup": 1, "conditions": "x"}, "not both"),
         ({"gene_sets": ["g001"]}, "nothing comes from mCGfinder"),
@@ -153,3 +155,20 @@ def test_colorectal_barcodes_of_three_lengths(shared_data):
     matched = gs.match_samples(samples, mutated).dropna()
     assert len(matched) == 71
     assert (matched["sample"].str[:12] == matched["match"].str[:12]).all()
+
+
+def test_the_carriers_of_genes_are_the_second_condition(drivers, expression):
+    carried = drivers.mutations.query("gene in ['g000', 'g006']")["sample"].nunique()
+    result = gs.join(drivers, expression, carriers=["g000", "g006"])
+    assert result.run["conditions"] == ["non-carriers", "carriers of g000 or g006"]
+    sizes = result.samples.drop_duplicates("sample")["condition"].value_counts()
+    assert sizes.to_dict() == {"carriers of g000 or g006": carried, "non-carriers": 60 - carried}
+
+
+def test_a_sample_off_the_panel_is_no_non_carrier(drivers, expression):
+    blind = pd.DataFrame({"gene": "g000", "sample": ["TCGA-AA-0058", "TCGA-AA-0059"], "variant_class": "Not sequenced"})
+    result = gs.join(
+        dataclasses.replace(drivers, mutations=pd.concat([drivers.mutations, blind])), expression, carriers="g000"
+    )
+    assert set(result.left_out.query("reason == 'in neither group'")["name"].str[:12]) == set(blind["sample"])
+    assert not result.samples["sample"].str[:12].isin(blind["sample"]).any()

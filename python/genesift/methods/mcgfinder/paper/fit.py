@@ -24,6 +24,9 @@ def fit(adata: AnnData, network: Network, options: McgfinderOptions, account: Ac
     network = sequenced_part(network, adata, exact, account)
     nodes = match(adata.var_names, network.genes, exact)
     notes = [UNCALIBRATED, *count_outsiders(adata, nodes, network, exact, account)]
+    if (rows := adata.uns.get("mutations")) is not None:
+        is_silent = (rows["variant_class"] == "Silent") & rows["gene"].isin(adata.var_names[nodes >= 0])
+        account.leave_out("mutations", "rows", "silent", is_silent.sum())
     matrix, genes = on_network(adata, nodes, network)
 
     smoother = Smoother(network.adjacency, options["smoothing"])
