@@ -11,10 +11,12 @@ from .core.errors import InputError
 from .door import door
 from .methods.coca.options import CocaOptions
 from .methods.mcgfinder.options import McgfinderOptions
-from .results import Result
-from .results.annotation import annotate
+from .results import CocaResult, Result
+from .results.annotation import add_activity, annotate
 
 __all__ = ["coca", "mcgfinder"]
+
+_OF_THE_INPUT = ("mutations", "account", "left_out", "panels", "foreign_genome")
 
 
 @door
@@ -52,8 +54,9 @@ def coca(
 ) -> AnnData | None:
     """Rank every gene by its part in each gene set, and store the result.
 
-    Writes `uns[key_added]`, the whole result, which `gs.get.ranking` and `gs.pl` read, and `obsm[key_added]`,
-    the samples' weights with one column for each gene set, in the order given.
+    Writes `uns[key_added]`, the whole result, which `gs.get.ranking` and `gs.pl` read; `obsm[key_added]`, the samples'
+    weights for each set; and activity under the sets' names, in `obsm["score_" + key_added]` and for the best 100 in
+    `obs`. There a name that a gene or another column has gets `key_added + "_"` before it.
 
     Parameters
     ----------
@@ -76,11 +79,13 @@ def coca(
 def _check(adata: object, key: str) -> None:
     if not isinstance(adata, AnnData):
         raise InputError(f"gs.tl takes an AnnData, not {type(adata).__name__}. Use gs.mcgfinder or gs.coca instead.")
-    if not isinstance(key, str) or not key or "/" in key or key in ("mutations", "account", "panels"):
+    if not isinstance(key, str) or not key or "/" in key or key in _OF_THE_INPUT:
         raise InputError(f"`key_added` must be a name without a slash, and not one of the input's own: {key!r}.")
 
 
 def _store(adata: AnnData, result: Result, key: str, copy: bool) -> AnnData | None:
     target = adata.copy() if copy else adata
     annotate(target, result, key)
+    if isinstance(result, CocaResult):
+        add_activity(target, result, key)
     return target if copy else None

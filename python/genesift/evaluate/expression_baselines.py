@@ -14,8 +14,7 @@ from genesift.core.errors import InputError, examples
 from genesift.core.fdr import benjamini_hochberg
 from genesift.core.threads import pieces
 from genesift.door import door
-from genesift.io.expression.read import read_expression
-from genesift.io.gene_sets import read_known_sets
+from genesift.io.expression.read import read_expression, read_with_sets
 from genesift.methods.coca.inputs import Prepared, find_known, prepare, sample_labels, two_conditions
 
 from . import expression_statistics as statistics
@@ -58,9 +57,8 @@ def pca_correlation(expression: Expression, gene_sets: GeneSets, **options: Unpa
     -------
     gene_set, gene, rank, score, correlation, known.
     """
-    adata, account = read_expression(expression, options), Account()
-    data = _prepare(adata, options)
-    sets = read_known_sets(gene_sets, account)
+    adata, sets = read_with_sets(expression, gene_sets, options)
+    data, account = _prepare(adata, options), Account()
     known = find_known(sets, data.genes, adata.var_names.to_numpy(), options["min_genes"], account)
     _log(account)
     patterns = np.column_stack([statistics.principal_component(data.dense(genes)) for genes in known.positions])
@@ -161,7 +159,7 @@ def _times(source: Labels, adata: AnnData) -> pd.Series:
 
 
 def _prepare(adata: AnnData, options: RivalOptions, conditions: pd.Series | None = None) -> Prepared:
-    account = Account(adata.uns["account"])
+    account = Account.of(adata.uns)
     data = prepare(adata, options, account, conditions)
     _log(account)
     return data

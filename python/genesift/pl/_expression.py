@@ -4,9 +4,11 @@ from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
+from anndata import AnnData
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from genesift.core.data import Expression
 from genesift.core.errors import InputError, examples
 from genesift.door import HeldResult
 from genesift.results import CocaResult
@@ -27,9 +29,13 @@ from ._tracks import (
     levels,
 )
 
-_QUANTITIES = {"weight": "Weight in the direction", "activity": "Activity of the known genes"}
+_QUANTITIES = {"weight": "Weight in the direction", "activity": "Activity (standard deviations)"}
+# More names do not fit the width of a page.
 _MOST_NAMED_SAMPLES = 45
+# In standard deviations: about one value in a hundred lies beyond.
 _COLOUR_LIMIT = 2.5
+# Fewer are genes that the set happens to share with a better one.
+_FEWEST_ROWS = 10
 
 
 @figure
@@ -58,7 +64,7 @@ def direction(
     color
         A column of the annotation to colour by, with a line over time for each group. By default the condition.
     value
-        "weight" is the filter that gives the participation; "activity" is the known genes' shared profile.
+        "weight" is the filter that gives the participation; "activity" is the known genes' mean z-score.
     {common}
     """
     result = held_result(data, CocaResult, key)
@@ -103,7 +109,11 @@ def direction(
     size = np.clip(1500 / len(y), 2, 16)
     ax.scatter(x + spread, y, s=size, c=track.colours, linewidths=0, rasterized=len(y) > 2000, zorder=2)
     draw_legend(ax, keys, drop=drop + 16)
-    return finish(ax, shorten(name, 80), "Sample" if by is None else shorten(by, 60), _QUANTITIES[value])
+    title = shorten(name, 80)
+    if value == "activity" and "q_activity" in result.sets:
+        (qvalue,) = result.sets.loc[result.sets["gene_set"] == name, "q_activity"]
+        title += f"\nTest of a difference between the conditions: q = {qvalue:.2g}"
+    return finish(ax, title, "Sample" if by is None else shorten(by, 60), _QUANTITIES[value])
 
 
 @figure
@@ -114,6 +124,7 @@ def heatmap(
     top: int = 30,
     by: str | None = None,
     tracks: str | Iterable[str] | None = None,
+    expression: Expression | None = None,
     key: str | None = None,
     ax: Axes | None = None,
     show: bool = False,
@@ -127,17 +138,21 @@ def heatmap(
     gene_set
         The set's name. By default the best supported.
     top
-        The most genes to show, of those whose expression the result keeps.
+        How many genes to show.
     by
         A column of the samples' annotation to order them by. By default the condition, if any. Ties are ordered
         by the known genes' activity.
     tracks
         Columns of the annotation to show as strips. By default `by` and the condition, or else up to three.
+    expression
+        The run's data, for genes beyond the first 30 of the ten best sets. By default the AnnData itself.
     {common}
     """
     result = held_result(data, CocaResult, key)
     name = chosen_set(result, gene_set)
-    genes = _profiled_genes(result, name).head(checked_count("top", top))
+    if expression is None and isinstance(data, AnnData) and (data.X is not None or data.layers):
+        expression = data
+    genes, profiles = _profiled_genes(result, name, checked_count("top", top), expression)
     samples, table = _samples(result, name)
     if by is None and "condition" in samples:
         by = "condition"
@@ -145,7 +160,7 @@ def heatmap(
     if by is not None:
         codes = pd.factorize(annotation_column(table, by, "by"), sort=True, use_na_sentinel=False)[0]
         order = order[np.argsort(codes[order], kind="stable")]
-    profiles = result.profiles[result.profiles["gene"].isin(genes["gene"])].astype({"gene": str, "sample": str})
+    profiles = profiles[profiles["gene"].isin(genes["gene"])].astype({"gene": str, "sample": str})
     values = profiles.pivot(index="gene", columns="sample", values="value").loc[genes["gene"].astype(str)]
     table = table.iloc[order].loc[lambda rows: rows.index.isin(values.columns)]
     values = values[table.index]
@@ -156,7 +171,7 @@ def heatmap(
         tracks = [by, "condition"] if "condition" in samples else [by]
     strips = annotation_tracks(table, tracks)
     known = genes["known"].to_numpy(dtype=bool)
-    keys = [Track("Gene", known, [(mark(ORANGE, "D"), "Known"), (mark(BLUE), "Candidate")]), *strips]
+    keys = [Track("Gene", known, [(mark(ORANGE, "D"), "Known"), (mark(BLUE), "New")]), *strips]
     n_genes, n_samples = standard.shape
     names = [shorten(each, 20) for each in table.index] if n_samples <= _MOST_NAMED_SAMPLES else []
     drop = _tick_depth(names) if names else 0
@@ -190,16 +205,25 @@ def _samples(result: CocaResult, name: str) -> tuple[pd.DataFrame, pd.DataFrame]
     return samples, table.assign(condition=samples["condition"].array) if "condition" in samples else table
 
 
-def _profiled_genes(result: CocaResult, name: str) -> pd.DataFrame:
-    """A set's genes down to the first whose expression the result does not keep."""
-    genes = result.genes[result.genes["gene_set"] == name]
-    kept = genes[genes["gene"].isin(result.profiles["gene"]).cummin()]
-    if len(kept) < min(len(genes), 10):
+def _profiled_genes(
+    result: CocaResult, name: str, top: int, expression: Expression | None
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """A set's first genes and their profiles. Without the data, they end at the first that the result does not keep."""
+    genes = result.genes[result.genes["gene_set"] == name].head(top)
+    profiles = result.profiles
+    if expression is not None and not genes["gene"].isin(profiles["gene"]).all():
+        # The readers and SciPy would slow every other figure's start.
+        from genesift.methods.coca.run import profiles_again
+
+        profiles = profiles_again(result, expression, genes["gene"])
+        return genes[genes["gene"].isin(profiles["gene"])], profiles
+    kept = genes[genes["gene"].isin(profiles["gene"]).cummin()]
+    if len(kept) < min(len(genes), _FEWEST_ROWS):
         raise InputError(
             f"The result keeps expression for its best sets only ({examples(result.ranked_sets['gene_set'], 3)}). "
-            f"Run COCA on {name} alone to draw its heatmap."
+            f"Give the data as `expression`, or run COCA on {name} alone."
         )
-    return kept
+    return kept, profiles
 
 
 def _draw_courses(ax: Axes, x: np.ndarray, y: np.ndarray, colours: np.ndarray | None) -> None:

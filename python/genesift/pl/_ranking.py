@@ -1,6 +1,7 @@
 """COCA's rankings: of the genes for one set, and of the sets themselves."""
 
 import numpy as np
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
@@ -8,6 +9,8 @@ from genesift.door import HeldResult
 from genesift.results import CocaResult
 
 from ._canvas import (
+    LITERAL,
+    SMALL,
     WIDE,
     LegendEntry,
     finish,
@@ -24,8 +27,8 @@ from ._figure import figure, held_result
 from ._labels import PointLabels
 from ._select import checked_count, chosen_set
 
-MOST_NAMED_ROWS = 60
-_NAMED_POINTS = 10
+# More names do not fit a page, or beside a curve.
+MOST_NAMED_ROWS, _NAMED_POINTS = 60, 10
 
 
 @figure
@@ -38,9 +41,9 @@ def ranking(
     ax: Axes | None = None,
     show: bool = False,
 ) -> Figure:
-    """Plot a set's first genes with their participation and its standard error, with the known genes marked.
+    """Plot a set's first genes by the score that ranks them, with known genes and candidates marked.
 
-    More than 60 genes are drawn as a curve of score against rank, with the first candidates named.
+    More than 60 genes are drawn as a curve of score against rank, with the first new genes named.
 
     Parameters
     ----------
@@ -55,35 +58,28 @@ def ranking(
     result = held_result(data, CocaResult, key)
     name = chosen_set(result, gene_set)
     genes = result.genes[result.genes["gene_set"] == name].head(checked_count("top", top))
-    known = genes["known"].to_numpy(dtype=bool)
-    entries: list[LegendEntry] = [(mark(ORANGE, "D"), "Known gene"), (mark(BLUE), "Candidate")]
+    known, scores = genes["known"].to_numpy(dtype=bool), genes["score"].to_numpy(dtype=float)
+    title, quantity = f"{shorten(name, 80)}\n{_verdict(result, name)}", _quantity(result)
     if len(genes) > MOST_NAMED_ROWS:
-        ax = prepared_axes(ax, WIDE, 3)
-        points = genes[["rank", "score"]].to_numpy(dtype=float)
-        ax.plot(*points[known].T, "D", color=ORANGE, markersize=4.5, markeredgewidth=0)
-        ax.plot(*points[~known].T, "o", color=BLUE, markersize=3, markeredgewidth=0)
+        ax, points = prepared_axes(ax, WIDE, 3.2), np.column_stack([genes["rank"], scores])
+        _draw_genes(ax, genes, points, size=3.5)
         ax.vlines(points[known, 0], 0, 0.04, color=ORANGE, linewidth=0.6, transform=ax.get_xaxis_transform())
         ax.margins(y=0.1)
         ax.set(xscale="log", xlim=(0.8, 1.15 * len(genes)))
         plain_log_ticks(ax.xaxis)
-        candidates = list(genes["gene"][~known][:_NAMED_POINTS])
-        PointLabels(ax, np.vstack([points[~known], points[known]]), candidates, 2, adjoin=False)
-        legend_below(ax, entries, columns=2)
-        return finish(ax, shorten(name, 80), "Rank", "Score")
+        named = list(genes["gene"][~known][:_NAMED_POINTS])
+        PointLabels(ax, np.vstack([points[~known], points[known]]), named, 2, adjoin=False)
+        return finish(ax, title, "Rank", quantity)
 
-    ax = _rows(ax, [shorten(gene) for gene in genes["gene"]], fontstyle="italic")
-    rows, values = np.arange(len(genes)), genes["participation"].to_numpy(dtype=float)
-    errors = genes["standard_error"].to_numpy(dtype=float)
-    if values.min() < 0 < values.max():
-        ax.axvline(0, color=GREY, linewidth=0.6)
-    ax.hlines(rows, values - errors, values + errors, color=INK, linewidth=0.7)
-    ax.plot(values[~known], rows[~known], "o", color=BLUE, markersize=4.5)
-    ax.plot(values[known], rows[known], "D", color=ORANGE, markersize=4.5)
-    legend_below(ax, entries, columns=2)
-    quantity = "Participation"
-    if conditions := result.run.get("conditions"):
-        quantity += f" in {shorten(conditions[1])} less that in {shorten(conditions[0])},"
-    return finish(ax, shorten(name, 80), f"{quantity} ± standard error", "Genes, best score first")
+    ax, rows = _rows(ax, [shorten(gene) for gene in genes["gene"]], fontstyle="italic"), np.arange(len(genes))
+    if result.run["preset"] == "paper" and "conditions" not in result.run:
+        errors = genes["standard_error"].to_numpy(dtype=float)
+        ax.hlines(rows, scores - errors, scores + errors, color=INK, linewidth=0.7)
+        quantity += " ± its spread over bootstraps of the background"
+    _draw_genes(ax, genes, np.column_stack([scores, rows]), size=4.5)
+    for row, text in enumerate(_remarks(genes), -1):
+        ax.text(1.01, row, text, transform=ax.get_yaxis_transform(), va="center", fontsize=SMALL, **LITERAL)
+    return finish(ax, title, quantity)
 
 
 @figure
@@ -92,7 +88,8 @@ def gene_sets(
 ) -> Figure:
     """Show how well the best supported sets are recovered, by their cross-validated AUC.
 
-    More than 60 sets are drawn as points, AUC against size.
+    After a test between conditions, show the sets whose activity changes most clearly. More than 60 sets are drawn as
+    points against their size.
 
     Parameters
     ----------
@@ -104,33 +101,93 @@ def gene_sets(
     """
     result = held_result(data, CocaResult, key)
     ranked = result.ranked_sets
+    if "p_activity" in ranked:
+        ranked = ranked.sort_values("p_activity", kind="stable")
+        passes = ranked["q_activity"] < result.run["parameters"]["q_threshold"]
+        column, neutral, names = "activity_change", 0.0, ("Differs", "No difference found", "No change")
+        quantity = f"Mean activity, {_contrast(result)} (standard deviations)"
+    else:
+        passes, column, neutral = ranked["significant"], "auc", 0.5
+        names, quantity = ("Coordinated", "Not coordinated", "Chance"), "Cross-validated AUC"
     sets = ranked.head(checked_count("top", top))
     title = f"{len(ranked):,} gene {'set' if len(ranked) == 1 else 'sets'}"
     if len(sets) < len(ranked):
         title = f"The first {len(sets):,} of {title}"
-    significant, auc = sets["significant"].to_numpy(dtype=bool), sets["auc"].to_numpy(dtype=float)
+    marked, values = passes.to_numpy(dtype=bool)[: len(sets)], sets[column].to_numpy(dtype=float)
     entries: list[LegendEntry] = [
-        (mark(VERMILION), f"{result.threshold_text} ({ranked['significant'].sum():,} in all)"),
-        (mark(GREY, fillstyle="none"), "Not coordinated"),
-        (rule(), "Chance"),
+        (mark(VERMILION), f"{names[0]} at {result.threshold_text} ({passes.sum():,} in all)"),
+        (mark(GREY, fillstyle="none"), names[1]),
+        (rule(), names[2]),
     ]
     if len(sets) > MOST_NAMED_ROWS:
         ax = prepared_axes(ax, WIDE, 3.2)
         ax.set(xscale="log", xlim=(sets["n_found"].min() / 1.6, sets["n_found"].max() * 1.6))
         plain_log_ticks(ax.xaxis)
-        ax.axhline(0.5, color=INK, linewidth=0.8, linestyle="--")
-        x, y, size, labels = sets["n_found"].to_numpy(), auc, 2.5, ("Known genes in the data", "Cross-validated AUC")
+        ax.axhline(neutral, color=INK, linewidth=0.8, linestyle="--")
+        x, y, size, labels = sets["n_found"].to_numpy(), values, 2.5, ("Known genes in the data", quantity)
     else:
         ax = _rows(
             ax, [f"{shorten(name, 50)} ({n:,})" for name, n in zip(sets["gene_set"], sets["n_found"], strict=True)]
         )
-        ax.set_xlim(min(0.45, np.nanmin(auc) - 0.03), 1.02)
-        ax.axvline(0.5, color=INK, linewidth=0.8, linestyle="--")
-        x, y, size, labels = auc, np.arange(len(sets)), 4.5, ("Cross-validated AUC", "Gene set (known genes)")
-    ax.plot(x[~significant], y[~significant], "o", color=GREY, fillstyle="none", markersize=size, markeredgewidth=0.7)
-    ax.plot(x[significant], y[significant], "o", color=VERMILION, markersize=size, markeredgewidth=0)
+        if column == "auc":
+            ax.set_xlim(min(0.45, np.nanmin(values) - 0.03), 1.02)
+        ax.axvline(neutral, color=INK, linewidth=0.8, linestyle="--")
+        x, y, size, labels = values, np.arange(len(sets)), 4.5, (quantity, "Gene set (known genes)")
+    ax.plot(x[~marked], y[~marked], "o", color=GREY, fillstyle="none", markersize=size, markeredgewidth=0.7)
+    ax.plot(x[marked], y[marked], "o", color=VERMILION, markersize=size, markeredgewidth=0)
     legend_below(ax, entries, columns=3)
     return finish(ax, title, *labels)
+
+
+def _draw_genes(ax: Axes, genes: pd.DataFrame, points: np.ndarray, size: float) -> None:
+    """Each gene as the first kind that it is of, with a legend of the kinds that occur."""
+    flags = genes.reindex(columns=["known", "unspecific", "candidate"], fill_value=False).assign(other=True)
+    kinds = [
+        ("Known gene", ORANGE, "D", "full"),
+        ("Candidate of many sets", BLUE, "o", "none"),
+        ("Candidate", BLUE, "o", "full"),
+        ("Other gene", GREY, "o", "full"),
+    ]
+    of_gene, entries = flags.to_numpy(dtype=bool).argmax(axis=1), []
+    for number in np.unique(of_gene):
+        label, colour, marker, fill = kinds[number]
+        ax.plot(*points[of_gene == number].T, marker, color=colour, fillstyle=fill, markersize=size)
+        entries.append((mark(colour, marker, fillstyle=fill), label))
+    legend_below(ax, entries, columns=len(entries))
+
+
+def _verdict(result: CocaResult, name: str) -> str:
+    """What was tested, and what came of it."""
+    row = result.sets[result.sets["gene_set"] == name].iloc[0]
+    coordination = f"{'Coordinated' if row['significant'] else 'Not coordinated'} (q = {row['qvalue']:.2g})"
+    if "n_changed" in row:
+        return f"{coordination}; genes that change at {result.threshold_text}: {row['n_changed']:,}"
+    if "conditions" in result.run:
+        return f"{coordination}; the change was not tested"
+    return f"{coordination}; candidates: {row['n_candidates']:,}" if "n_candidates" in row else coordination
+
+
+def _quantity(result: CocaResult) -> str:
+    if "conditions" not in result.run:
+        return "Size of the participation" if result.run["preset"] == "paper" else "Score: likeness to the known genes"
+    is_evidence = "p_change" in result.genes and result.run["parameters"]["center"]
+    return f"{'Evidence' if is_evidence else 'Size'} of a change in participation, {_contrast(result)}"
+
+
+def _contrast(result: CocaResult) -> str:
+    first, second, *others = (shorten(name) for name in result.run["conditions"])
+    return f"highest less lowest of {2 + len(others)} conditions" if others else f"{second} less {first}"
+
+
+def _remarks(genes: pd.DataFrame) -> list[str]:
+    """A heading, and beside each gene what its score does not show."""
+    if "q_change" in genes:
+        return ["Change, q", *map("{:+.2f},  {:.2g}".format, genes["participation"], genes["q_change"])]
+    if "enrichment" in genes:
+        return ["Enrichment", *(f"{value:,.{int(value < 10)}f}×" for value in genes["enrichment"])]
+    if "participation_first" in genes:
+        return ["Change", *map("{:+.2f}".format, genes["participation"])]
+    return []
 
 
 def _rows(ax: Axes | None, names: list[str], **style: str) -> Axes:

@@ -207,7 +207,7 @@ def test_ranking_marks_the_known_genes():
 
 def test_ranking_says_which_way_a_change_goes():
     figure = pl.ranking(members_result(conditions=["normal", "tumour"]))
-    assert figure.axes[0].get_xlabel().startswith("Participation in tumour less that in normal")
+    assert figure.axes[0].get_xlabel().endswith("tumour less normal")
 
 
 def test_direction_over_time_joins_the_means_of_each_condition():

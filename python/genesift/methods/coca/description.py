@@ -2,11 +2,16 @@
 
 from typing import Any
 
+import pandas as pd
+
+from genesift.core.errors import examples
+
+from .inputs.design import Design
+from .inputs.orthologues import is_by_name
 from .inputs.preparation import Prepared
 from .inputs.profiles import N_DIRECTIONS, is_truncated
 from .kernels.significance import n_strata
-from .kernels.validation import N_FOLDS
-from .options import CocaOptions
+from .options import DEPTH, CocaOptions
 
 GO_SENTENCE = "Gene sets were human biological processes of the Gene Ontology, July 2022 (Ashburner et al. 2000)."
 GO_REFERENCE = (
@@ -15,63 +20,63 @@ GO_REFERENCE = (
 )
 
 
-def describe_run(data: Prepared, options: CocaOptions, uses_go: bool) -> dict[str, Any]:
-    """Facts for run.json."""
-    sentences = [*[GO_SENTENCE] * uses_go, *_preparation(data, options), *_fit(data, options), _test(data)]
+def describe_run(
+    data: Prepared, design: Design, sets: pd.DataFrame, options: CocaOptions, fit: list[str], uses_go: bool
+) -> dict[str, Any]:
+    """Facts for run.json. `fit` are the preset's own sentences."""
+    sentences = [*[GO_SENTENCE] * uses_go, *_preparation(data, design, options), *fit, _test(data)]
     facts = {
         "n_genes": len(data.genes),
         "n_samples": len(data.samples),
         "transform": data.transform.kind,
         "methods": sentences,
         "references": [GO_REFERENCE] * uses_go,
-        "notes": [] if data.transform.kind == "none" else [data.transform.sentence()],
+        "notes": _notes(data, design, sets, options),
     }
-    if len(data.groups) == 2:
-        first, second = (group.name for group in data.groups)
-        facts["conditions"] = [first, second]
-    return facts
+    return facts | ({"conditions": [group.name for group in data.groups]} if len(data.groups) > 1 else {})
 
 
-def _preparation(data: Prepared, options: CocaOptions) -> list[str]:
-    within = " within each condition" if len(data.groups) == 2 else ""
+def _notes(data: Prepared, design: Design, sets: pd.DataFrame, options: CocaOptions) -> list[str]:
+    notes = [data.transform.sentence()] * (data.transform.kind != "none") + _covariates(design)
+    is_default = options["preset"] == "default"
+    if len(following := sets.loc[sets["follows_depth"], "gene_set"]):
+        remedy = f" Set `covariates` to {DEPTH} to take that out." * is_default
+        named = f"{len(following):,} of the sets: {examples(following)}"
+        notes.append(f"Activity mostly follows sequencing depth in {named}.{remedy}")
+    if is_default and len(data.groups) > 1 and data.mostly_zero and options["blocks"] is None:
+        notes.append("Tests of change take each cell as a replicate. If cells share donors, give those as `blocks`.")
+    return notes
+
+
+def _preparation(data: Prepared, design: Design, options: CocaOptions) -> list[str]:
+    within = " within each condition" if len(data.groups) > 1 else ""
     centring = f"each gene was centred{within}" if options["center"] else "genes were not centred"
+    seldom = f", detected in fewer than {data.min_detected:,} samples" if data.min_detected else ""
     sentences = [
         data.transform.sentence(),
-        f"Genes that were constant, or missing in more than {options['max_missing']:.0%} of samples, were left out; "
-        f"other missing values were set to the gene's mean, and {centring}.",
+        f"Genes that were constant{seldom}, or missing in more than {options['max_missing']:.0%} of samples, were left "
+        f"out; other missing values were set to the gene's mean, and {centring}.",
+        *_covariates(design),
+        "A set's activity was the weighted mean of its known genes' z-scores, standardised over all samples.",
     ]
-    if any(is_truncated(data, group) for group in data.groups):
+    if options["orthologues"] is not None:
+        how = "their symbols in any letter case" if is_by_name(options["orthologues"]) else "a table of orthologues"
+        sentences.append(f"The known genes were matched to the data's species by {how}.")
+    if len(data.groups) > 1:
+        sizes = ", ".join(f"{group.name} ({len(group.samples):,} samples)" for group in data.groups)
+        sentences.append(f"The conditions were {sizes}.")
+    together = [group.samples for group in data.groups] if options["preset"] == "paper" else [data.samples]
+    if is_truncated(data, max(map(len, together))):
         sentences.append(f"Profiles were reduced to {N_DIRECTIONS} directions by a randomised truncated SVD.")
     return sentences
 
 
-def _fit(data: Prepared, options: CocaOptions) -> list[str]:
-    if options["preset"] == "paper":
-        solver = "its exact gradient" if options["solver"] == "exact" else "simultaneous perturbation"
-        pool = f" drawn from a pool of {options['pool']:,}" if options["pool"] else ""
-        sentences = [
-            f"The ratio of the known genes' to the background's mean norm-{options['norm']} projection, reconstructed "
-            f"from the paper's prose and bounded by a ridge, was maximised by {solver}, and the directions were "
-            f"averaged over {options['n_bootstraps']} bootstrap samples of background genes{pool}.",
-            f"The AUC came from {N_FOLDS}-fold cross-validation on the known genes.",
-        ]
-    else:
-        kernel = "" if len(data.groups) == 2 else ", and kernel filters that add each gene's level and spread"
-        sentences = [
-            f"For each set, {N_FOLDS}-fold cross-validation on the known genes chose among signed and unsigned "
-            f"ridge filters{kernel}; an outer cross-validation gave the AUC."
-        ]
-    if len(data.groups) == 2:
-        first, second = (f"{group.name} ({len(group.samples):,} samples)" for group in data.groups)
-        sentences.append(
-            f"A filter was fitted in {first} and in {second}, both were put on the known genes' scale and sign, and "
-            "genes were ranked by the absolute change in participation."
-        )
-    return sentences
+def _covariates(design: Design) -> list[str]:
+    return [f"Covariates were regressed out of each gene: {', '.join(design.terms)}."] if design.terms else []
 
 
 def _test(data: Prepared) -> str:
-    over = ", over both conditions," if len(data.groups) == 2 else ""
+    over = ", over all conditions," if len(data.groups) > 1 else ""
     return (
         f"Each set's coordination was tested{over} against random sets matched in size and mean expression "
         f"({n_strata(len(data.genes))} strata) by a sequential rank test, with Benjamini-Hochberg "

@@ -1,5 +1,6 @@
 """COCA's options."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Annotated, Literal, TypedDict
 
@@ -8,6 +9,10 @@ from genesift.core.errors import InputError
 from genesift.core.options import Jobs, Option
 from genesift.io.options import ExpressionOptions
 
+BY_NAME = "by-name"
+DEPTH = "depth"
+
+_of_default = partial(Option, preset="default")
 _of_paper = partial(Option, preset="paper")
 
 
@@ -24,19 +29,29 @@ def _checked_top(top: object) -> int | str:
 class MethodOptions(TypedDict, total=False):
     preset: Annotated[
         Literal["default", "paper"],
-        Option("default", "default is tuned and tested on each set; paper is the method as published."),
+        Option("default", "default ranks better, cuts and tests; paper is the method as published."),
     ]
     top: Annotated[
         int | Literal["all"], Option(500, "How many genes to list for each set: a number, or all.", parse=_checked_top)
     ]
     conditions: Annotated[
         Table | None,
-        Option(None, "Each sample's condition, one of two, as a file or an annotation column: rank by the change."),
+        Option(None, "Each sample's condition, as a file or an annotation column: rank by the change, and test it."),
     ]
     center: Annotated[
         bool, Option(True, "Subtract each gene's mean. Turn it off where the level itself is the signal.")
     ]
-    q_threshold: Annotated[float, Option(0.05, "Sets with a smaller q-value are coordinated.", low=0, high=1)]
+    orthologues: Annotated[
+        Table | None,
+        Option(
+            None,
+            f"For sets of another species than the data: {BY_NAME} matches symbols in any letter case, such as CDK1 "
+            "and Cdk1; or give a table with a column of genes for each species.",
+        ),
+    ]
+    q_threshold: Annotated[
+        float, Option(0.05, "The q-value below which a set is coordinated, or a change is found.", low=0, high=1)
+    ]
     n_jobs: Jobs
 
 
@@ -57,6 +72,36 @@ class PreparationOptions(TypedDict, total=False):
     ]
 
 
+class DefaultOptions(TypedDict, total=False):
+    covariates: Annotated[
+        str | Sequence[str] | None,
+        _of_default(
+            None,
+            "Annotation columns, such as batch or cell type, to take out before ranking and testing. "
+            f"{DEPTH} needs no column.",
+        ),
+    ]
+    blocks: Annotated[
+        str | None,
+        _of_default(None, "The annotation column of each sample's donor or pair, which tests of change keep together."),
+    ]
+    min_detected: Annotated[
+        int | None,
+        _of_default(
+            None,
+            "Leave out genes that are detected in fewer samples. Otherwise the square root of the average gene's "
+            "number.",
+            low=0,
+        ),
+    ]
+    min_enrichment: Annotated[
+        float | None,
+        _of_default(
+            None, "The enrichment that makes a gene a candidate. Otherwise 10, and down to 3 with few genes.", low=1
+        ),
+    ]
+
+
 class PaperOptions(TypedDict, total=False):
     norm: Annotated[Literal[1, 2], _of_paper(1, "Paper preset: 1 weighs amplitude, 2 energy.")]
     solver: Annotated[
@@ -71,5 +116,5 @@ class PaperOptions(TypedDict, total=False):
     ]
 
 
-class CocaOptions(MethodOptions, SetOptions, PreparationOptions, PaperOptions, ExpressionOptions):
+class CocaOptions(MethodOptions, SetOptions, PreparationOptions, DefaultOptions, PaperOptions, ExpressionOptions):
     pass

@@ -5,61 +5,97 @@ import pandas as pd
 
 from genesift.core.fdr import benjamini_hochberg
 
+from .inputs.design import Design
 from .inputs.preparation import Prepared
 from .kernels.ranking import Ranking
+from .kernels.regression import standardised
+from .kernels.specificity import unspecific
 
-PROFILED_GENES = 30
-PROFILED_SAMPLES = 500
-
-
-def sets_table(found: pd.DataFrame, rankings: list[Ranking], pvalues: np.ndarray, q_threshold: float) -> pd.DataFrame:
-    fitted = pd.DataFrame(
-        {"auc": [each.auc for each in rankings], "pvalue": pvalues, "qvalue": benjamini_hochberg(pvalues)},
-        index=found.index[found["skipped"] == ""],
-    )
-    table = found.drop(columns="skipped").join(fitted)
-    models = pd.Series([each.model for each in rankings], fitted.index).reindex(found.index, fill_value="")
-    return table.assign(significant=table["qvalue"] < q_threshold, model=models, skipped=found["skipped"])
+# A result keeps expression for heatmaps: of its best sets, the rows and columns that a figure has room for.
+PROFILED_SETS, PROFILED_GENES, PROFILED_SAMPLES = 10, 30, 500
+# Depth then explains most of the activity's variance.
+FOLLOWS_DEPTH = 0.5**0.5
 
 
-def genes_table(names: list[str], rankings: list[Ranking], genes: np.ndarray) -> pd.DataFrame:
+def sets_table(
+    found: pd.DataFrame, rankings: list[Ranking], activity: np.ndarray, depth: np.ndarray, q_threshold: float
+) -> pd.DataFrame:
+    fitted = pd.DataFrame([each.summary for each in rankings], found.index[found["skipped"] == ""])
+    fitted.insert(2, "qvalue", benjamini_hochberg(fitted["pvalue"].to_numpy()))
+    fitted.insert(3, "significant", fitted["qvalue"] < q_threshold)
+    fitted.insert(4, "model", [each.model for each in rankings])
+    if "p_activity" in fitted:
+        qvalues = benjamini_hochberg(fitted["p_activity"].to_numpy())
+        fitted.insert(list(fitted).index("p_activity") + 1, "q_activity", qvalues)
+    if rankings[0].promising is not None:
+        fitted["n_candidates"] = list(map(len, _candidates(fitted, rankings)))
+    measures = standardised(depth.T)
+    fitted["depth_correlation"] = [max(measures @ row / len(row), key=abs, default=np.nan) for row in activity]
+    fitted["follows_depth"] = fitted["depth_correlation"].abs() > FOLLOWS_DEPTH
+    blanks = {"b": False, "i": 0, "O": "", "f": np.nan}
+    whole = {name: each.reindex(found.index, fill_value=blanks[each.dtype.kind]) for name, each in fitted.items()}
+    return found.drop(columns="skipped").assign(**whole, skipped=found["skipped"])
+
+
+def genes_table(
+    sets: pd.DataFrame, rankings: list[Ranking], known: list[np.ndarray], genes: np.ndarray
+) -> pd.DataFrame:
+    """`sets` are the rows of the ranked sets."""
     length = len(rankings[0].genes)
+    listed, of_set = np.concatenate([each.genes for each in rankings]), np.repeat(np.arange(len(sets)), length)
     columns = {
-        "gene_set": _labels(np.repeat(np.arange(len(names)), length), np.array(names, dtype=object)),
-        "gene": _labels(np.concatenate([each.genes for each in rankings]), genes),
-        "rank": np.tile(np.arange(1, length + 1), len(names)),
+        "gene_set": _labels(of_set, sets["gene_set"].to_numpy(object)),
+        "gene": _labels(listed, genes),
+        "rank": np.tile(np.arange(1, length + 1), len(sets)),
     }
     for name in rankings[0].columns:
         values = [each.columns[name] for each in rankings]
         columns[name] = np.concatenate(values, dtype=bool if name == "known" else float)
+    if "n_candidates" in sets:
+        candidates = _candidates(sets, rankings)
+        for name, chosen in {"candidate": candidates, "unspecific": unspecific(known, candidates, len(genes))}.items():
+            marks = np.zeros((len(sets), len(genes)), bool)
+            marks[np.repeat(np.arange(len(sets)), list(map(len, chosen))), np.concatenate(chosen)] = True
+            columns[name] = marks[of_set, listed]
     # So that a table that `top` cut short says so wherever it is copied.
     return pd.DataFrame(columns | {"n_ranked": len(genes)}, copy=False)
 
 
-def samples_table(names: list[str], rankings: list[Ranking], data: Prepared) -> pd.DataFrame:
-    """Samples are in the input's order."""
-    rows = data.blocks.rows[np.concatenate([group.samples for group in data.groups])]
-    order = np.argsort(rows)
+def scores_table(rankings: dict[str, Ranking], genes: np.ndarray) -> pd.DataFrame:
+    kept = {name: each.scores for name, each in rankings.items() if each.scores is not None}
     columns = {
-        "gene_set": pd.Categorical.from_codes(np.arange(len(names)), names).repeat(len(order)),
-        "sample": _tiled(np.arange(len(order)), data.samples[np.argsort(data.blocks.rows)], len(names)),
-        "weight": np.concatenate([np.concatenate(each.weights)[order] for each in rankings], dtype=float),
-        "activity": np.concatenate([np.concatenate(each.activity)[order] for each in rankings], dtype=float),
+        "gene_set": pd.Categorical.from_codes(np.arange(len(kept)), list(kept)).repeat(len(genes)),
+        "gene": _tiled(np.arange(len(genes)), genes, len(kept)),
+        "score": np.concatenate(list(kept.values()), dtype=float),
     }
-    if len(data.groups) == 2:
-        is_second = order >= len(data.groups[0].samples)
-        columns["condition"] = _tiled(is_second, [group.name for group in data.groups], len(names))
     return pd.DataFrame(columns, copy=False)
 
 
-def profiles_table(rankings: list[Ranking], data: Prepared, center: bool) -> pd.DataFrame:
-    """The leading genes of `rankings`, in evenly spaced samples where there are many."""
-    genes = np.unique(np.concatenate([each.genes[:PROFILED_GENES] for each in rankings]))
+def samples_table(names: list[str], rankings: list[Ranking], activity: np.ndarray, data: Prepared) -> pd.DataFrame:
+    """Samples are in the input's order."""
+    order = np.argsort(data.blocks.rows)
+    columns = {
+        "gene_set": pd.Categorical.from_codes(np.arange(len(names)), names).repeat(len(order)),
+        "sample": _tiled(np.arange(len(order)), data.samples[order], len(names)),
+        "weight": np.concatenate([each.weights[order] for each in rankings], dtype=float),
+        "activity": activity[:, order].ravel(),
+    }
+    if len(data.groups) > 1:
+        columns["condition"] = _tiled(data.conditions[order], [group.name for group in data.groups], len(names))
+    return pd.DataFrame(columns, copy=False)
+
+
+def leading_genes(best_first: list[Ranking]) -> np.ndarray:
+    return np.unique(np.concatenate([each.genes[:PROFILED_GENES] for each in best_first[:PROFILED_SETS]]))
+
+
+def profiles_table(genes: np.ndarray, data: Prepared, design: Design, center: bool) -> pd.DataFrame:
+    """In evenly spaced samples where there are many."""
     count = min(PROFILED_SAMPLES, len(data.samples))
     samples = np.argsort(data.blocks.rows)[np.arange(count) * len(data.samples) // count]
-    mean = np.average([group.mean[genes] for group in data.groups], 0, [len(group.samples) for group in data.groups])
-    values = data.dense(genes, samples)
-    values = np.where(np.isnan(values), mean[:, None], values) - (mean[:, None] if center else 0)
+    level = design.trend.level[genes, None]
+    values = data.dense(genes, samples) - design.effects_on(genes, samples)
+    values = np.where(np.isnan(values), level, values) - (level if center else 0)
     return pd.DataFrame(
         {
             "gene": np.repeat(data.genes[genes], count),
@@ -67,6 +103,18 @@ def profiles_table(rankings: list[Ranking], data: Prepared, center: bool) -> pd.
             "value": values.ravel(),
         }
     )
+
+
+def clinical_table(annotation: pd.DataFrame) -> pd.DataFrame:
+    return annotation.rename(columns={"sample": "sample_annotation"}).rename_axis("sample").reset_index()
+
+
+def _candidates(sets: pd.DataFrame, rankings: list[Ranking]) -> list[np.ndarray]:
+    """A set that is not coordinated has none."""
+    return [
+        each.promising if trusted and each.promising is not None else np.empty(0, int)
+        for each, trusted in zip(rankings, sets["significant"], strict=True)
+    ]
 
 
 def _labels(codes: np.ndarray, names: np.ndarray) -> pd.Categorical:

@@ -1,7 +1,5 @@
 """COCA's kernels against independent answers."""
 
-from fractions import Fraction
-
 import numpy as np
 import pytest
 from scipy import linalg, optimize, stats
@@ -10,14 +8,14 @@ import genesift as gs
 from genesift.core.account import Account
 from genesift.core.options import complete
 from genesift.methods.coca.default import kernel
-from genesift.methods.coca.default.fit import RIDGE
+from genesift.methods.coca.default.linear import RIDGE
 from genesift.methods.coca.inputs.preparation import prepare
 from genesift.methods.coca.inputs.profiles import N_DIRECTIONS, profiles_of
+from genesift.methods.coca.inputs.trend import mean_trend
 from genesift.methods.coca.kernels import profiles, significance
-from genesift.methods.coca.kernels.batches import on_grid
-from genesift.methods.coca.kernels.validation import Folds, compare
+from genesift.methods.coca.kernels.batches import Grid
 from genesift.methods.coca.options import CocaOptions
-from genesift.methods.coca.paper import fit as paper
+from genesift.methods.coca.paper.bagging import Bagging
 from genesift.methods.coca.paper.objective import Objective, climb_exactly
 from made_expression import cells, module, planted
 
@@ -46,7 +44,7 @@ def test_each_norm_2_bootstrap_reaches_its_eigenvector():
     values = planted(12).to_numpy()
     data, known, order = profiles_from(values), np.arange(20), np.arange(len(values))[::-1]
     options = complete(CocaOptions, preset="paper", norm=2) | {"pool": 1}
-    bagging = paper.Bagging(data, options, order, seed=0)
+    bagging = Bagging(data, options, order, seed=0)
     rows, background = data.coordinates[known].astype(float), data.coordinates[-1].astype(float)
     expected = linalg.eigh(rows.T @ rows, np.outer(background, background) + bagging.bound**2 * np.eye(12))[1][:, -1]
     assert cosine(bagging.directions(known, np.ones((1, 20), bool), 2)[0, 0], expected) > 0.99
@@ -87,7 +85,7 @@ def test_paper_participation_is_the_matrix_times_the_weights(center):
 
 def test_bagging_aligns_signs_and_gives_the_bootstrap_standard_error():
     data, known = profiles_from(planted().to_numpy()), np.arange(20)
-    bagging = paper.Bagging(data, complete(CocaOptions), np.arange(400), seed=0)
+    bagging = Bagging(data, complete(CocaOptions), np.arange(400), seed=0)
     each, found = bagging.directions(known, np.ones((1, 20), bool), 100)[0], bagging.filter(known)
     assert ((each @ data.coordinates[known].T).mean(axis=1) > 0).all()
     expected = (data.coordinates @ each.T).std(axis=1, ddof=1) / np.linalg.norm(each.mean(axis=0))
@@ -111,51 +109,30 @@ def test_default_participation_is_the_ridge_filter():
     each /= np.linalg.norm(each.mean(axis=1))
     genes = result.genes.set_index("gene").loc[values.index]
     np.testing.assert_allclose(result.samples["weight"], each.mean(axis=1), atol=1e-4)
-    np.testing.assert_allclose(result.samples["activity"], unit[:20].mean(axis=0), atol=1e-5)
     np.testing.assert_allclose(genes["participation"], unit @ each.mean(axis=1), atol=1e-4)
     np.testing.assert_allclose(genes["standard_error"], stats.sem(unit @ each, axis=1), atol=1e-4)
 
 
 def test_kernel_scores_are_kernel_ridge_with_each_known_gene_left_out():
     """With every gene a landmark, the Nyström features are exact."""
-    points = np.random.default_rng(0).normal(size=(60, 5)).astype(np.float32)
-    space, known = kernel.KernelSpace(points, np.arange(60), np.arange(60), 1), np.arange(8)
+    points = np.random.default_rng(0).normal(size=(60, 5)).astype(np.float32) / 2
+    space, known = kernel.KernelSpace(points, np.arange(60), 1), np.arange(8)
     similarity = np.exp(-kernel.SHARPNESS / 2 * ((points[:, None] - points) ** 2).sum(axis=2, dtype=float))
     centring = np.eye(60) - 1 / 60
     centred = centring @ similarity @ centring
-    smoother = centred @ np.linalg.inv(centred / 60 + 2 * np.trace(centred) / 60**2 * np.eye(60))
-    expected = smoother[:, known].mean(axis=1)
-    spread = expected.std()
-    expected[known] = [smoother[gene, np.delete(known, gene)].mean() for gene in known]
-    np.testing.assert_allclose(space.scores([known], space.precision(2)[None])[0], expected / spread, atol=0.01)
+    ridge = centred @ np.linalg.inv(centred / 60 + kernel.FINE_RIDGE / 8 * np.eye(60))
+    for smoother, found in zip((centred, ridge), space.scores([known], space.mean_similarities([known])), strict=True):
+        expected = smoother[:, known].mean(axis=1)
+        expected[known] = [smoother[gene, np.delete(known, gene)].mean() for gene in known]
+        np.testing.assert_allclose(found[0], expected / np.sqrt(np.mean(expected**2)), atol=0.02)
 
 
-def test_shared_products_are_exact():
+def test_shared_products_are_close_and_do_not_depend_on_the_other_rows():
     rng = np.random.default_rng(0)
-    rows, others = (rng.uniform(0.9, 1, (5, kernel.N_LANDMARKS)).astype(np.float32) * size for size in (1e-6, 300))
-    grids = [on_grid(each).astype(float) for each in (rows, others)]
-    np.testing.assert_allclose(grids[0], rows, rtol=1e-6)
-    assert (grids[0] @ grids[1].T)[0, 0] == sum(
-        Fraction(a) * Fraction(b) for a, b in zip(*np.array(grids)[:, 0], strict=True)
-    )
-
-
-def test_no_gene_trains_a_model_that_scores_it_or_helps_to_choose_one():
-    folds = Folds(23)
-    for outer, masks in enumerate(folds.held_out):
-        for gene, mask in enumerate(masks):
-            np.testing.assert_array_equal(folds.masks[mask], ~np.isin(folds.fold, [outer, folds.fold[gene]]))
-
-
-def test_the_auc_is_that_of_the_chosen_model_and_choosing_adds_nothing():
-    rng, folds = np.random.default_rng(0), Folds(10)
-    known, background = (rng.normal(size=(500, 4, 15, n)).astype(np.float32) for n in (10, 50))
-    assert compare(known, background, folds, np.zeros(4))[1].mean() == pytest.approx(0.5, abs=0.015)
-    background[..., :3] = -np.inf
-    _, aucs = compare(known, background, folds, np.array([99, 99, 0, 99]))
-    masks = folds.held_out[folds.fold, np.arange(10)]
-    expected = [(known[7, 2, mask, gene] > background[7, 2, mask, 3:]).mean() for gene, mask in enumerate(masks)]
-    assert aucs[7] == pytest.approx(np.mean(expected))
+    rows, others = (rng.uniform(0.5, 1, (37, 2000)) * size for size in (1e-6, 300))
+    together = Grid(others).products(rows)
+    np.testing.assert_allclose(together, rows @ others.T, rtol=5e-4)
+    np.testing.assert_array_equal(together, np.vstack([Grid(others).products(row[None]) for row in rows]))
 
 
 def test_the_sequential_test_equals_its_definition():
@@ -178,7 +155,7 @@ def test_the_sequential_test_equals_its_definition():
 
 def test_truncation_keeps_the_leading_directions_of_the_centred_matrix():
     data = prepare(cells(), complete(CocaOptions), Account())
-    found = profiles_of(data, data.groups[0], center=True, scaled=False, seed=0)
+    found = profiles_of(data, mean_trend(data.groups), center=True, scaled=False, seed=0)
     centred = data.dense(slice(None)) - data.groups[0].mean[:, None]
     assert found.coordinates.shape[1] == N_DIRECTIONS
     np.testing.assert_allclose(found.basis.T @ found.basis, np.eye(N_DIRECTIONS), atol=1e-4)

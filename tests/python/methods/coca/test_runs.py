@@ -13,6 +13,7 @@ from genesift.core.progress import progress_to
 from made_expression import left_out, module, plain, planted, recovered
 
 PRESETS = pytest.mark.parametrize("preset", ["default", "paper"])
+OF_ALL_SETS = ["qvalue", "significant", "q_activity", "candidate", "unspecific", "n_candidates"]
 
 
 def assert_same(first, second):
@@ -62,23 +63,23 @@ def test_the_order_of_genes_samples_and_members_changes_nothing(preset):
     assert weights[0].equals(weights[1])
 
 
-@pytest.mark.parametrize(("preset", "n_sets"), [("default", 150), ("paper", 9)])
-def test_threads_and_other_sets_change_nothing(preset, n_sets):
+@pytest.mark.parametrize(
+    ("options", "n_sets"), [({}, 150), ({"conditions": list("ab") * 12}, 100), ({"preset": "paper"}, 9)]
+)
+def test_threads_and_other_sets_change_nothing(options, n_sets):
     values = planted(n_genes=2501)
     sets = many_sets(values, n_sets)
-    serial = gs.coca(values, sets, preset=preset, n_jobs=1)
+    serial = gs.coca(values, sets, **options, n_jobs=1)
     with threadpool_limits(2):
-        assert_same(serial, gs.coca(values, sets, preset=preset, n_jobs=3))
+        assert_same(serial, gs.coca(values, sets, **options, n_jobs=3))
     for name in list(sets)[:: n_sets // 4]:
-        alone = gs.coca(values, {name: sets[name]}, preset=preset)
+        alone = gs.coca(values, {name: sets[name]}, **options)
         for table in ("genes", "samples", "sets"):
             among, own = (
-                plain(getattr(each, table)).drop(columns="qvalue", errors="ignore") for each in (serial, alone)
+                plain(getattr(each, table)).drop(columns=OF_ALL_SETS, errors="ignore") for each in (serial, alone)
             )
             among = among[among["gene_set"] == name].reset_index(drop=True)
-            assert_frame_equal(
-                among.filter(regex="^(?!significant)"), own.filter(regex="^(?!significant)"), check_exact=True
-            )
+            assert_frame_equal(among, own, check_exact=True)
 
 
 def test_the_seed_is_used_and_recorded():
@@ -164,7 +165,7 @@ def test_missing_values_take_the_genes_mean_and_unusable_genes_are_counted():
     before = values.copy()
     result = gs.coca(values, module(), preset="paper")
     assert left_out(result, "expression", "genes") == {"used": 398, "constant": 1, "mostly missing": 1}
-    assert left_out(result, "known genes", "genes") == {"used": 19, "constant or mostly missing": 1}
+    assert left_out(result, "known genes", "genes") == {"used": 19, "constant, mostly missing or seldom detected": 1}
     np.testing.assert_allclose(
         result.genes["score"], gs.coca(clean, module(), preset="paper").genes["score"], atol=0.01
     )
@@ -196,7 +197,9 @@ def test_two_conditions_rank_by_the_change(preset):
     np.testing.assert_allclose(
         genes["participation"], genes.participation_second - genes.participation_first, atol=1e-6
     )
-    np.testing.assert_allclose(genes[genes["known"]].filter(like="participation_").mean(), 1, rtol=1e-4)
+    of_known = genes[genes["known"]].filter(like="participation_").mean()
+    # The paper's scale is the known genes' mean. The default's is a correlation, here 2.5 / √(2.5² + 1).
+    np.testing.assert_allclose(of_known, 1 if preset == "paper" else 0.93, atol=1e-4 if preset == "paper" else 0.02)
     assert result.run["conditions"] == ["control", "treated"]
     assert result.samples["condition"].tolist() == conditions.tolist()
 
@@ -232,7 +235,8 @@ def test_conditions_from_an_obs_column_keep_its_order_and_leave_blanks_out():
         (planted() * 0, module(), {}, "400 are constant"),
         (planted().mask(planted() < 4, -999), module(), {}, "-999.*missing value"),
         (planted() - 7, module(), {"transform": "counts"}, "some are negative"),
-        (planted(), module(), {"conditions": list("abc") * 8}, r"exactly two.*\(a, b, c\)"),
+        (planted(), module(), {"conditions": list("abc") * 8, "preset": "paper"}, r"exactly two.*\(a, b, c\)"),
+        (planted(), module(), {"conditions": ["a"] * 24}, r"at least two.*\(a\)"),
         (planted(), module(), {"conditions": ["a"] * 22 + ["b"] * 2}, "in the condition b"),
         (planted().mul([0] * 12 + [1] * 12), module(), {"conditions": [0] * 12 + [1] * 12}, "within the condition 0"),
         (planted(), module(), {"top": 0}, "`top` must be"),

@@ -93,6 +93,7 @@ def test_data_larger_than_the_clusters_memory(tmp_path):
     names = pd.DataFrame(index=[f"c{i}" for i in range(n_repeats * len(values))])
     anndata.AnnData(obs=names, var=pd.DataFrame(index=values.columns)).write_h5ad(path)
     with h5py.File(path, "a") as file:
+        file.pop("X", None)
         matrix = file.create_dataset("X", (len(names), 2000), float, chunks=(500, 2000))
         matrix.attrs.update({"encoding-type": "array", "encoding-version": "0.2.0"})
         for start in range(0, len(names), len(values)):

@@ -1,85 +1,119 @@
-"""The default's kernel model: the ridge filter, in the feature space of a Gaussian kernel.
+"""How like the known genes each gene is, by a Gaussian kernel on its profile, its level and its spread.
 
-A gene is described by its whitened profile, its mean level and its spread. The kernel lets a set have several
-clusters, and lets a profile count for more at the level where the known genes lie.
+The kernel lets a set have several clusters, and lets a profile count for more at the level where the known genes lie.
+The broad score is a gene's mean similarity to the known genes, above its mean similarity to all. The fine score is
+the ridge filter in the kernel's feature space, which also discounts what many genes share. That shared part is
+smooth, so landmarks give it well, while the similarities themselves are exact.
 """
+
+from collections.abc import Callable
 
 import numpy as np
 from scipy import linalg, sparse, special
 
 from genesift.core.threads import in_threads, pieces
-from genesift.methods.coca.kernels.batches import exact_products, on_grid
-from genesift.methods.coca.kernels.filters import unit_rows, whiten
+from genesift.methods.coca.kernels.batches import Grid
+from genesift.methods.coca.kernels.filters import tempered, unit_rows, whiten
 from genesift.methods.coca.kernels.profiles import Profiles
 
+# These five were tuned on the recovery of hidden members, which changes little over a factor of two in any of them.
+SHARPNESS = 1.25
+WHITENING_RIDGE = 1.0
+LEVEL_WEIGHT, SPREAD_WEIGHT, REACH_WEIGHT = 0.25, 0.3, 0.15
+# Over the number of known genes, as more of them can resolve finer directions.
+FINE_RIDGE = 0.05
+# Half as many rank a little worse, and twice as many no better.
 N_LANDMARKS = 384
-SHARPNESS = 0.75
-LEVEL_WEIGHT = 0.2
-# In standard deviations of a gene.
-SOFT_LIMIT = 2
+# Landmarks that nearly coincide would make their similarities singular.
 JITTER = 1e-4
-PIECE = 2048
+# Points are whole multiples of its inverse, so that float32 holds their products exactly.
+RESOLUTION = 1024
+# Genes at a time: against the landmarks, and against all known genes. Each product then stays in the cache.
+PIECE, NARROW_PIECE = 2048, 128
 
 
 class KernelSpace:
-    """Nyström features φ, turned so that their covariance over genes is diag(`variances`).
+    """The landmarks grow from the first genes of `order`."""
 
-    Turning every gene would cost more than the rest of a one-set run, so only those in `needed` have features.
-    """
+    def __init__(self, points: np.ndarray, order: np.ndarray, n_jobs: int) -> None:
+        self._points, self._n_jobs = _on_lattice(points), n_jobs
+        landmarks = _on_lattice(_cluster_centres(points, points[order[:N_LANDMARKS]]))
+        features = np.empty((len(points), len(landmarks)), np.float32)
 
-    def __init__(self, points: np.ndarray, order: np.ndarray, needed: np.ndarray, n_jobs: int) -> None:
-        landmarks = _cluster_centres(points, points[order[:N_LANDMARKS]])
-        similarity = np.empty((len(points), len(landmarks)), np.float32)
-        self._grids = [similarity[part] for part in pieces(len(points), PIECE)]
-        mean = _similarity(points[order[:PIECE]], landmarks).mean(axis=0)
+        def for_pieces(work: Callable[[slice], np.ndarray]) -> np.ndarray:
+            return np.sum(list(in_threads(work, pieces(len(points), PIECE), n_jobs)), axis=0) / len(points)
 
         def fill(part: slice) -> np.ndarray:
-            centred = _similarity(points[part], landmarks) - mean
-            similarity[part] = on_grid(centred)
-            return centred.T @ centred
+            features[part] = _similarity(self._points[part], landmarks)
+            return features[part].sum(axis=0, dtype=float)
 
-        def turn(part: slice) -> np.ndarray:
-            return exact_products(similarity[needed[part]], turning)
+        def centre(part: slice) -> np.ndarray:
+            features[part] -= mean
+            return features[part].T @ features[part]
 
-        covariance = np.sum(list(in_threads(fill, pieces(len(points), PIECE), n_jobs)), axis=0) / len(points)
-        self.variances, axes = _principal_axes(covariance, _similarity(landmarks, landmarks))
-        self._axes, turning = on_grid(axes), on_grid(axes.T)
-        self._features = np.vstack(list(in_threads(turn, pieces(len(needed), PIECE), n_jobs)))
-        self._row = np.zeros(len(points), int)
-        self._row[needed] = np.arange(len(needed))
+        mean = for_pieces(fill).astype(np.float32)
+        self._variances, axes = _principal_axes(for_pieces(centre), _similarity(landmarks, landmarks))
+        # Nyström features, centred, whose covariance over the genes is diagonal.
+        self._features = features @ axes
+        self._grid = Grid(self._features)
+        # Each gene's mean similarity to all genes is `_usual` + `_crowding`.
+        self._usual, self._crowding = float(np.sum((mean @ axes) ** 2)), self._features @ (mean @ axes)
 
-    def features(self, genes: np.ndarray) -> np.ndarray:
-        return self._features[self._row[genes]]
+    def mean_similarities(self, sets: list[np.ndarray]) -> np.ndarray:
+        """Sets × genes. Sets share most of their genes, so that many sets at once cost little more than few."""
+        genes, columns = np.unique(np.concatenate(sets), return_inverse=True)
+        sizes = np.array([len(known) for known in sets])
+        members = sparse.csr_array((np.repeat(1 / sizes, sizes), columns, np.cumsum([0, *sizes])), dtype=np.float32)
+        known, means = self._points[genes], np.empty((len(sets), len(self._points)), np.float32)
 
-    def precision(self, ridge: float) -> np.ndarray:
-        """The diagonal of (C + αI)⁻¹."""
-        return 1 / (self.variances + ridge * self.variances.mean() + 1e-12)
+        def fill(part: slice) -> None:
+            means[:, part] = members @ _similarity(known, self._points[part])
 
-    def scores(self, sets: list[np.ndarray], precisions: np.ndarray) -> np.ndarray:
-        """Sets × genes, in standard deviations of all genes. A known gene is scored by the other known genes."""
-        weights = np.stack([self.features(known).mean(axis=0) for known in sets]) * precisions
-        on_landmarks = exact_products(weights, self._axes)
-        scores = np.hstack([exact_products(on_landmarks, grid) for grid in self._grids])
-        for row, known, precision, weight in zip(scores, sets, precisions, weights, strict=True):
-            row[known] = (len(known) * row[known] - self.features(known) ** 2 @ precision) / (len(known) - 1)
-            row /= max(np.sqrt(np.sum(weight**2 * self.variances)), 1e-30)
-        return scores
+        list(in_threads(fill, pieces(len(self._points), NARROW_PIECE), self._n_jobs))
+        return means
 
-
-def describe_genes(profiles: Profiles, ridge: float) -> np.ndarray:
-    """The points on which the kernel works."""
-    shapes = whiten(_tempered(profiles.unit) if profiles.is_exact else profiles.unit, ridge).genes
-    shapes /= np.sqrt(np.sum(shapes**2) / len(shapes))
-    typical = float(np.median(profiles.length)) / np.sqrt(len(profiles.basis))
-    traits = [_normal_scores(profiles.level, typical), _normal_scores(np.log(profiles.length), 1)]
-    return np.column_stack([shapes, *(LEVEL_WEIGHT * trait.astype(np.float32) for trait in traits)])
+    def scores(self, sets: list[np.ndarray], similarities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Broad and fine scores, sets × genes, in standard deviations. A known gene is scored by the others alone."""
+        features = [self._features[known] for known in sets]
+        discounts = [self._variances / (self._variances + FINE_RIDGE / len(known)) for known in sets]
+        shared = np.stack([rows.mean(axis=0) * discount for rows, discount in zip(features, discounts, strict=True)])
+        broad = similarities - self._crowding
+        broad -= broad.mean(axis=1, keepdims=True)
+        fine = broad - self._grid.products(shared)
+        for i, known in enumerate(sets):
+            to_itself = 1 - self._usual - 2 * self._crowding[known]
+            _hold_out(broad[i], known, to_itself)
+            _hold_out(fine[i], known, to_itself - features[i] ** 2 @ discounts[i])
+        return broad, fine
 
 
-def _tempered(unit: np.ndarray) -> np.ndarray:
-    """Noisy samples count for less, and so do a gene's outlying values."""
+def describe_genes(profiles: Profiles) -> np.ndarray:
+    """The points on which the kernel works: the whitened profile's direction, and the ranks of three traits.
+
+    A gene's reach is how much of it the whitened axes hold, which is little for a gene that is mostly noise.
+    """
+    shapes = whiten(_evened(profiles.unit) if profiles.is_exact else profiles.unit, WHITENING_RIDGE).genes
+    typical = float(np.median(profiles.length))
+    reach = np.linalg.norm(shapes, axis=1)
+    traits = [
+        LEVEL_WEIGHT * _normal_scores(profiles.level, typical / np.sqrt(len(profiles.basis))),
+        SPREAD_WEIGHT * _normal_scores(profiles.length, typical),
+        REACH_WEIGHT * _normal_scores(reach, float(reach.mean())),
+    ]
+    return np.column_stack([unit_rows(shapes), *traits]).astype(np.float32)
+
+
+def _hold_out(scores: np.ndarray, known: np.ndarray, to_itself: np.ndarray) -> None:
+    """Take each known gene's own part out of its score, and divide all by their spread."""
+    scores[known] = (len(known) * scores[known] - to_itself) / (len(known) - 1)
+    scores /= max(np.sqrt(np.einsum("i,i", scores, scores) / len(scores)), 1e-30)
+
+
+def _evened(unit: np.ndarray) -> np.ndarray:
+    """Noisy samples count for less, and so do a gene's outlying values. No quiet sample counts over threefold."""
     spread = np.sqrt(np.einsum("ij,ij->j", unit, unit))
     even = unit_rows(unit / np.maximum(spread, np.median(spread) / 3 + 1e-30))
-    return unit_rows(np.tanh(even * (unit.shape[1] ** 0.5 / SOFT_LIMIT)))
+    return unit_rows(tempered(even * unit.shape[1] ** 0.5))
 
 
 def _normal_scores(values: np.ndarray, scale: float) -> np.ndarray:
@@ -101,19 +135,21 @@ def _principal_axes(covariance: np.ndarray, among_landmarks: np.ndarray) -> tupl
 
 def _cluster_centres(points: np.ndarray, seeds: np.ndarray) -> np.ndarray:
     """One round of k-means. Further rounds rank no better."""
-    nearest = np.concatenate([_log_kernel(points[part], seeds).argmax(axis=1) for part in pieces(len(points), PIECE)])
+    halves = np.sum(seeds**2, axis=1) / 2
+    nearest = np.concatenate([(points[part] @ seeds.T - halves).argmax(axis=1) for part in pieces(len(points), PIECE)])
     members = sparse.csr_array((np.ones(len(points), np.float32), (nearest, np.arange(len(points)))))
     sizes = members.sum(axis=1)
     return (members @ points)[sizes > 0] / sizes[sizes > 0, None]
 
 
-def _log_kernel(points: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
-    """−γ‖x − y‖²/2, as one matrix product."""
-    left = np.column_stack([points, (points**2).sum(axis=1), np.ones(len(points), np.float32)])
-    right = np.column_stack([landmarks, np.full(len(landmarks), -0.5, np.float32), (landmarks**2).sum(axis=1) / -2])
-    return left @ (SHARPNESS * right.T)
+def _on_lattice(points: np.ndarray) -> np.ndarray:
+    """√γ times the points, followed by half their sum of squares and by −1."""
+    whole = np.rint(RESOLUTION * SHARPNESS**0.5 * points)
+    halves = np.rint(np.sum(whole**2, axis=1) / 2) / RESOLUTION**2
+    return np.column_stack([whole / RESOLUTION, halves, np.full(len(points), -1, np.float32)])
 
 
-def _similarity(points: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
-    exponents = _log_kernel(points, landmarks)
+def _similarity(points: np.ndarray, others: np.ndarray) -> np.ndarray:
+    """exp(−γ‖x − y‖²/2) between points on the lattice, by one matrix product."""
+    exponents = points @ np.column_stack([others[:, :-2], others[:, -1], others[:, -2]]).T
     return np.exp(exponents, out=exponents)

@@ -1,5 +1,6 @@
 """An expression matrix, read a block of samples at a time: dense, sparse, on disk, or in Dask."""
 
+import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -16,10 +17,13 @@ Outcome = TypeVar("Outcome")
 # Samples × genes in float32, an ndarray or a csc_array. It is a copy, and may be changed.
 Block = Any
 
+# 8 MB: enough to hide the cost of a call, and little enough to stay in the processor's cache.
 BLOCK_VALUES = 2_000_000
 # Each thread holds a few copies of a block.
 MOST_THREADS = 4
+# A transformed copy of up to 64 MB is kept.
 HELD_BLOCKS = 8
+# Enough chunks at once to keep a small cluster busy.
 DASK_WAVE = 16
 
 
@@ -33,14 +37,15 @@ class Blocks:
     n_jobs: int = 1
     transform: Callable[[Block], Block] | None = None
 
-    def map(self, work: Callable[[Block], Outcome], step: str) -> Iterator[tuple[np.ndarray, Outcome]]:
-        """For each block, its positions in `rows`, and what `work` makes of it."""
+    def map(self, work: Callable[..., Outcome], step: str, *along: np.ndarray) -> Iterator[tuple[np.ndarray, Outcome]]:
+        """For each block, its positions in `rows`, and what `work` makes of it and of its rows of each `along`."""
         task = partial(_work_on, work=work, columns=self.columns, transform=self.transform)
         if _is_dask(self.matrix):
             edges = np.cumsum([0, *self.matrix.chunks[0]])
             chunks = self._by_chunk(edges)
             parts = list(chunks.values())
-            outcomes = _on_dask(self.matrix, task, {i: self.rows[part] - edges[i] for i, part in chunks.items()})
+            wanted = {i: (self.rows[part] - edges[i], *(each[part] for each in along)) for i, part in chunks.items()}
+            outcomes = _on_dask(self.matrix, task, wanted)
         else:
             n_rows = len(self.rows)
             in_memory = isinstance(self.matrix, np.ndarray) or sparse.issparse(self.matrix)
@@ -48,7 +53,9 @@ class Blocks:
             parts = [order[piece] for piece in pieces(n_rows, self._block_rows())]
             read = self.matrix.__getitem__ if in_memory else self._read_span
             threads = min(effective_n_jobs(self.n_jobs), MOST_THREADS)
-            outcomes = in_threads(lambda part: task(read(self.rows[part])), parts, threads)
+            outcomes = in_threads(
+                lambda part: task(read(self.rows[part]), *(each[part] for each in along)), parts, threads
+            )
         return zip(parts, track(outcomes, step, len(parts)), strict=True)
 
     def held(self) -> "Blocks":
@@ -102,6 +109,10 @@ def per_gene(block: Block, numbers: np.ndarray) -> np.ndarray:
     return np.repeat(numbers, np.diff(block.indptr)) if sparse.issparse(block) else numbers
 
 
+def as_table(block: Block) -> np.ndarray:
+    return block.toarray() if sparse.issparse(block) else block
+
+
 def total_of_squares(block: Block) -> np.ndarray:
     """Each gene's sum of squares, in float64."""
     if sparse.issparse(block):
@@ -117,7 +128,11 @@ def total(block: Block, values: np.ndarray, axis: int) -> np.ndarray:
 
 
 def _work_on(
-    values: Any, work: Callable[[Block], Outcome], columns: np.ndarray, transform: Callable[[Block], Block] | None
+    values: Any,
+    *along: np.ndarray,
+    work: Callable[..., Outcome],
+    columns: np.ndarray,
+    transform: Callable[[Block], Block] | None,
 ) -> Outcome:
     """`values` is a copy, and `columns` an order of all its columns."""
     if sparse.issparse(values):
@@ -127,26 +142,28 @@ def _work_on(
         block = np.ascontiguousarray(values, dtype=np.float32)
         if (np.diff(columns) < 0).any():
             block = block.take(columns, axis=1)
-    return work(transform(block) if transform else block)
+    return work(transform(block) if transform else block, *along)
 
 
 def _is_dask(matrix: Any) -> bool:
     return hasattr(matrix, "__dask_graph__")
 
 
-def _on_dask(matrix: Any, task: Callable[[Any], Outcome], wanted: dict[int, np.ndarray]) -> Iterator[Outcome]:
+def _on_dask(matrix: Any, task: Callable[..., Outcome], wanted: dict[int, tuple[np.ndarray, ...]]) -> Iterator[Outcome]:
     """Runs on the current scheduler or client, in waves, so that outcomes never pile up."""
     import dask
 
     chunks = matrix.to_delayed().ravel()
     shared = dask.delayed(task, traverse=False)
-    tasks = [dask.delayed(_on_chunk)(shared, chunks[number], rows) for number, rows in wanted.items()]
+    tasks = [dask.delayed(_on_chunk)(shared, chunks[number], *arrays) for number, arrays in wanted.items()]
+    # The task carries a table of genes × directions, which every worker needs. Setting this key before `distributed`
+    # is imported would hide its other defaults.
+    quiet = {"distributed.admin.large-graph-warning-threshold": "100MB"} if "distributed" in sys.modules else {}
     for wave in pieces(len(tasks), DASK_WAVE):
-        # The task carries a table of genes × directions, which every worker needs.
-        with dask.config.set({"distributed.admin.large-graph-warning-threshold": "100MB"}):
+        with dask.config.set(quiet):
             outcomes = dask.compute(*tasks[wave])
         yield from outcomes
 
 
-def _on_chunk(task: Callable[[Any], Outcome], chunk: Any, rows: np.ndarray) -> Outcome:
-    return task(by_rows(chunk)[rows])
+def _on_chunk(task: Callable[..., Outcome], chunk: Any, rows: np.ndarray, *along: np.ndarray) -> Outcome:
+    return task(by_rows(chunk)[rows], *along)

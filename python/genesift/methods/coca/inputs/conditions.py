@@ -17,13 +17,17 @@ def sample_labels(source: Any, adata: AnnData) -> pd.Series:
 
 
 def two_conditions(source: Any, adata: AnnData) -> pd.Series:
+    return conditions_of(source, adata, only_two=True)
+
+
+def conditions_of(source: Any, adata: AnnData, *, only_two: bool) -> pd.Series:
     """A categorical, whose first category is the reference: the user's if they are categorical, else by name."""
     labels = sample_labels(source, adata).astype("category").cat.remove_unused_categories()
     found = labels.cat.categories
-    if len(found) != 2:
+    if len(found) < 2 or (only_two and len(found) > 2):
         listed = f" ({examples(found)})" if len(found) else ""
         raise InputError(
-            f"`conditions` must give exactly two conditions, and gives {len(found)}{listed} for the samples "
-            f"{examples(adata.obs_names, 3)}. Label two groups, and leave the other samples blank."
+            f"`conditions` must give {'exactly' if only_two else 'at least'} two conditions, and gives {len(found)}"
+            f"{listed} for the samples {examples(adata.obs_names, 3)}. Label the groups, and leave other samples blank."
         )
     return labels

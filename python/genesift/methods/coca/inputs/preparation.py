@@ -7,16 +7,18 @@ from functools import partial
 import numpy as np
 import pandas as pd
 from anndata import AnnData
-from scipy import sparse
 
 from genesift.core.account import Account
 from genesift.core.errors import GenesiftWarning, InputError, examples
 from genesift.methods.coca.options import PreparationOptions
 
-from .blocks import Block, Blocks, by_rows, per_gene, stored, total, total_of_squares
+from .blocks import Block, Blocks, as_table, by_rows, stored, total, total_of_squares
+from .detection import depth_measures, seldom_detected
 from .scale import Survey, Transform, require_one_scale, survey, transform_for
 
+# Two centred samples make every correlation ±1.
 LEAST_SAMPLES = 3
+# Room for the smallest set, and a background beside it.
 LEAST_GENES = 20
 
 
@@ -32,7 +34,10 @@ class Group:
 
 @dataclass(frozen=True, eq=False)
 class Prepared:
-    """`blocks` still has every column, as a sample's total needs them; `usable` picks those of `genes`."""
+    """`blocks` still has every column, as a sample's total needs them; `usable` picks those of `genes`.
+
+    `depth` is samples × measures of sequencing depth, of which the values may give none.
+    """
 
     blocks: Blocks
     transform: Transform
@@ -41,6 +46,16 @@ class Prepared:
     samples: np.ndarray
     groups: list[Group]
     mostly_zero: bool
+    depth: np.ndarray
+    min_detected: int
+
+    @property
+    def conditions(self) -> np.ndarray:
+        """Each sample's position in `groups`."""
+        codes = np.empty(len(self.samples), int)
+        for code, group in enumerate(self.groups):
+            codes[group.samples] = code
+        return codes
 
     def blocks_of(self, samples: np.ndarray) -> Blocks:
         return replace(self.blocks, rows=self.blocks.rows[samples])
@@ -56,19 +71,32 @@ class Prepared:
 
 
 def prepare(
-    adata: AnnData, options: PreparationOptions, account: Account, conditions: pd.Series | None = None, n_jobs: int = -1
+    adata: AnnData,
+    options: PreparationOptions,
+    account: Account,
+    conditions: pd.Series | None = None,
+    *,
+    incomplete: np.ndarray | bool = False,
+    min_detected: int | None = 0,
+    n_jobs: int = -1,
 ) -> Prepared:
-    """`conditions` is categorical, with a value or NaN for each of `adata`'s samples."""
+    """`conditions` is categorical, with a value or NaN for each of `adata`'s samples.
+
+    `incomplete` marks the samples that lack a covariate or a block. With `min_detected` None, the data decides.
+    """
     genes, samples = adata.var_names.to_numpy(dtype=object), adata.obs_names.to_numpy(dtype=object)
     codes = np.zeros(len(samples), int) if conditions is None else conditions.cat.codes.to_numpy()
     labels = [""] if conditions is None else [str(label) for label in conditions.cat.categories]
     account.leave_out("expression", "samples", "no condition", np.count_nonzero(codes < 0), samples[codes < 0])
+    incomplete = (codes >= 0) & incomplete
+    account.leave_out("expression", "samples", "no covariate or block", incomplete.sum(), samples[incomplete])
     rows = np.argsort(samples.astype(str), kind="stable")
-    rows = rows[codes[rows] >= 0]
+    rows = rows[((codes >= 0) & ~incomplete)[rows]]
     _require_samples(samples[rows], "")
     blocks = Blocks(by_rows(adata.X), rows, np.argsort(genes.astype(str), kind="stable"), n_jobs)
     found = survey(blocks)
     blocks, transform = _on_log_scale(blocks, found, samples, genes, options["transform"], account)
+    depth = depth_measures(found, np.isin(rows, blocks.rows), transform)
     genes, samples, codes = genes[blocks.columns], samples[blocks.rows], codes[blocks.rows]
     blocks = blocks.held()
 
@@ -76,21 +104,21 @@ def prepare(
     for label, member in zip(labels, members, strict=True):
         _require_samples(samples[member], f" in the condition {label}" if label else "")
     missing, mean, variance = np.stack([_moments(replace(blocks, rows=blocks.rows[part])) for part in members], 1)
-    if len(labels) == 2 and not variance.any(axis=1).all():
+    if len(labels) > 1 and not variance.any(axis=1).all():
         raise InputError(
             f"No gene varies within the condition {labels[variance.any(axis=1).argmin()]}: its samples are all alike. "
             "Give each condition its own replicates."
         )
-    usable = _usable_genes(genes, missing.max(axis=0), variance.max(axis=0), options["max_missing"], account)
+    reasons = {
+        "mostly missing": ((missing > options["max_missing"]) | (missing == 1)).any(axis=0),
+        "constant": ~variance.any(axis=0),
+    }
+    if min_detected != 0:
+        seldom, min_detected = seldom_detected(blocks, min_detected)
+        reasons[f"detected in fewer than {min_detected:,} samples"] = seldom
+    usable = _usable_genes(genes, reasons, account)
     groups = [Group(labels[i], members[i], mean[i, usable], variance[i, usable]) for i in range(len(labels))]
-    return Prepared(blocks, transform, usable, genes[usable], samples, groups, found.mostly_zero)
-
-
-def fill_missing(block: Block, means: np.ndarray) -> Block:
-    missing = np.isnan(stored(block))
-    if missing.any():
-        np.copyto(stored(block), per_gene(block, means), where=missing)
-    return block
+    return Prepared(blocks, transform, usable, genes[usable], samples, groups, found.mostly_zero, depth, min_detected)
 
 
 def _on_log_scale(
@@ -140,22 +168,22 @@ def _block_moments(block: Block) -> np.ndarray:
     return np.stack([n_missing, total(block, values, axis=0), total_of_squares(block)])
 
 
-def _usable_genes(
-    genes: np.ndarray, missing: np.ndarray, variance: np.ndarray, max_missing: float, account: Account
-) -> np.ndarray:
-    absent = (missing > max_missing) | (missing == 1)
-    constant = (variance == 0) & ~absent
-    account.leave_out("expression", "genes", "mostly missing", np.count_nonzero(absent), genes[absent])
-    account.leave_out("expression", "genes", "constant", np.count_nonzero(constant), genes[constant])
-    usable = np.flatnonzero(~absent & ~constant)
-    if len(usable) < LEAST_GENES:
+def _usable_genes(genes: np.ndarray, reasons: dict[str, np.ndarray], account: Account) -> np.ndarray:
+    """A gene is counted under the first reason that holds."""
+    usable, counts = np.ones(len(genes), bool), []
+    for reason, holds in reasons.items():
+        left_out = genes[usable & holds]
+        account.leave_out("expression", "genes", reason, len(left_out), left_out)
+        counts.append(f"{len(left_out):,} are {reason}")
+        usable &= ~holds
+    if usable.sum() < LEAST_GENES:
         raise InputError(
-            f"COCA needs at least {LEAST_GENES} genes that vary, and found {len(usable)}. Of the {len(genes):,} given "
-            f"({examples(genes)}), {constant.sum():,} are constant and {absent.sum():,} are missing in more samples "
-            "than `max_missing` allows. Give the whole expression matrix: the other genes are the background."
+            f"COCA needs at least {LEAST_GENES} genes that vary, and found {usable.sum()}. Of the {len(genes):,} given "
+            f"({examples(genes)}), {', '.join(counts)}. Give the whole expression matrix, since the other genes are "
+            "the background, and check `max_missing` and `min_detected`."
         )
-    return usable
+    return np.flatnonzero(usable)
 
 
 def _take(block: Block, columns: np.ndarray) -> np.ndarray:
-    return block[:, columns].toarray() if sparse.issparse(block) else block[:, columns]
+    return as_table(block[:, columns])

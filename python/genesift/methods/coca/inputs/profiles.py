@@ -8,52 +8,59 @@ from scipy import sparse
 from genesift.methods.coca.kernels.profiles import Profiles, inverse
 
 from .blocks import Block
-from .preparation import Group, Prepared, fill_missing
+from .preparation import Prepared
+from .trend import Trend, fill_missing, over_columns
 
+# A table of 20,000 genes then takes 160 MB, and finding its axes a second or two.
 MOST_EXACT_SAMPLES = 2000
 # Data that is mostly 0 would grow many times over as a table. The values decide, so storage never changes a result.
 MOST_EXACT_CELLS = 300
+# The 96 axes that the filters use, and a few spare, since the last of a randomised SVD are the least exact.
 N_DIRECTIONS = 104
+# The leading singular values are then right to three digits.
 N_PASSES = 3
 
 
-def is_truncated(data: Prepared, group: Group) -> bool:
-    return len(group.samples) > (MOST_EXACT_CELLS if data.mostly_zero else MOST_EXACT_SAMPLES)
+def is_truncated(data: Prepared, n_samples: int) -> bool:
+    return n_samples > (MOST_EXACT_CELLS if data.mostly_zero else MOST_EXACT_SAMPLES)
 
 
-def profiles_of(data: Prepared, group: Group, *, center: bool, scaled: bool, seed: int) -> Profiles:
-    """With many samples, the basis spans the leading directions of the `scaled` or unscaled profiles."""
-    n_samples = len(group.samples)
-    mean = group.mean.astype(np.float32)
-    offset = mean if center else np.zeros_like(mean)
-    length = np.sqrt(n_samples * (group.variance + (0 if center else group.mean**2))).astype(np.float32)
-    if is_truncated(data, group):
+def profiles_of(data: Prepared, trend: Trend, *, center: bool, scaled: bool, seed: int) -> Profiles:
+    """What is left of each gene without its trend, though its means stay unless `center`.
+
+    With many samples, the basis spans the leading directions of the `scaled` or unscaled profiles.
+    """
+    removed, scatter = trend.coefficients.copy(), trend.scatter
+    if not center:
+        removed[: len(trend.groups)] = 0
+        scatter = scatter + sum(len(group.samples) * group.mean**2 for group in trend.groups)
+    length = np.sqrt(scatter).astype(np.float32)
+    if is_truncated(data, len(trend.samples)):
         emphasis = inverse(length) ** 2 if scaled else np.ones_like(length)
-        coordinates, basis = _truncated(data, group, offset, emphasis, np.random.default_rng(seed))
+        coordinates, basis = _truncated(data, trend, removed, emphasis, np.random.default_rng(seed))
     else:
-        values = data.dense(slice(None), group.samples)
-        np.copyto(values, mean[:, None], where=np.isnan(values))
-        coordinates = np.subtract(values, offset[:, None], out=values)
-        basis = np.eye(n_samples, dtype=np.float32)
-    return Profiles(coordinates, basis, length, mean)
+        coordinates = data.dense(slice(None), trend.samples)
+        fill_missing(coordinates.T, trend.design, trend.coefficients)
+        coordinates -= removed.T @ trend.design.T
+        basis = np.eye(len(trend.samples), dtype=np.float32)
+    return Profiles(coordinates, basis, length, trend.level.astype(np.float32))
 
 
 def _truncated(
-    data: Prepared, group: Group, offset: np.ndarray, emphasis: np.ndarray, generator: np.random.Generator
+    data: Prepared, trend: Trend, removed: np.ndarray, emphasis: np.ndarray, generator: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Subspace iteration. The centring is implicit, so sparse blocks stay sparse."""
-    blocks = data.blocks_of(group.samples)
+    """Subspace iteration. The trend is taken from the products, so sparse blocks stay sparse."""
+    blocks = data.blocks_of(trend.samples)
     n_columns = len(blocks.columns)
-    means, offsets = np.zeros((2, n_columns), np.float32)
-    means[data.usable], offsets[data.usable] = group.mean, offset
-    start = generator.standard_normal((len(offset), N_DIRECTIONS), np.float32)
+    fitted, removed = over_columns(data, trend.coefficients), over_columns(data, removed)
+    start = generator.standard_normal((len(emphasis), N_DIRECTIONS), np.float32)
     probes = np.zeros((n_columns, N_DIRECTIONS), np.float32)
     probes[data.usable] = start * np.sqrt(emphasis)[:, None]
     for number in range(1, N_PASSES + 1):
         over_samples = np.empty((len(blocks.rows), probes.shape[1]), np.float32)
         over_genes, gram = np.zeros(probes.shape), np.zeros((probes.shape[1],) * 2)
-        work = partial(_there_and_back, probes=probes, means=means, offsets=offsets)
-        for part, (there, back) in blocks.map(work, f"Finding directions, pass {number} of {N_PASSES}"):
+        work = partial(_there_and_back, probes=probes, fitted=fitted, removed=removed)
+        for part, (there, back) in blocks.map(work, f"Finding directions, pass {number} of {N_PASSES}", trend.design):
             over_samples[part] = there
             over_genes += back
             gram += there.T.astype(float) @ there
@@ -69,12 +76,12 @@ def _truncated(
 
 
 def _there_and_back(
-    block: Block, probes: np.ndarray, means: np.ndarray, offsets: np.ndarray
+    block: Block, design: np.ndarray, probes: np.ndarray, fitted: np.ndarray, removed: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    block = fill_missing(block, means)
+    fill_missing(block, design, fitted)
     if not sparse.issparse(block):
-        block -= offsets
+        block -= design @ removed
         there = block @ probes
         return there, block.T @ there
-    there = block @ probes - offsets @ probes
-    return there, block.T @ there - np.outer(offsets, there.sum(axis=0))
+    there = block @ probes - design @ (removed @ probes)
+    return there, block.T @ there - removed.T @ (design.T @ there)

@@ -11,21 +11,24 @@ from .blocks import Block, Blocks, per_sample, stored, total
 
 # No logarithm of expression comes near this.
 LARGEST_LOG = 50
+# Counts per million.
 MOST_TOTAL = 1e6
 # Mean square over squared mean, of the values that are not 0. It does not depend on the unit, and logs give 1 to 3.
 MOST_SKEW_OF_LOGS = 6
+# The mean of one sample of logs is never this many times that of another.
 UNLOGGED_TIMES = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Survey:
-    """`totals` and `n_missing` are per sample, and `kind` is the transform that the values call for.
+    """`totals`, `n_missing` and `n_nonzero` are per sample, and `kind` is the transform that the values call for.
 
     `are_shares` says that the values are too small on average to be counts, as fractions and percentages are.
     """
 
     totals: np.ndarray
     n_missing: np.ndarray
+    n_nonzero: np.ndarray
     has_negatives: bool
     has_fractions: bool
     mostly_zero: bool
@@ -61,13 +64,14 @@ class Transform:
 
 
 def survey(blocks: Blocks) -> Survey:
-    totals, n_missing, counts = np.zeros(len(blocks.rows)), np.zeros(len(blocks.rows)), np.zeros(7)
-    lowest = 0.0
-    for part, (sums, missing, found, least) in blocks.map(_survey_block, "Checking values"):
-        totals[part], n_missing[part] = sums, missing
+    by_sample, counts, lowest = np.zeros((3, len(blocks.rows))), np.zeros(6), 0.0
+    for part, (sums, found, least) in blocks.map(_survey_block, "Checking values"):
+        by_sample[:, part] = sums
         counts += found
         lowest = min(lowest, least)
-    nonzero, negative, fractional, above_one, large, infinite, squares = counts
+    totals, n_missing, n_nonzero = by_sample
+    nonzero = n_nonzero.sum()
+    negative, fractional, above_one, large, infinite, squares = counts
     if infinite:
         raise InputError(
             f"The expression matrix holds {infinite:,.0f} infinite values, as the logarithm of 0 gives. "
@@ -87,7 +91,7 @@ def survey(blocks: Blocks) -> Survey:
         # Background-corrected intensities dip below 0. Centred values do so half the time or more.
         kind = "log" if unlogged and negative < 0.4 * nonzero else "none"
     are_shares = bool(totals.sum() < nonzero)
-    return Survey(totals, n_missing, bool(negative), bool(fractional), bool(mostly_zero), are_shares, kind)
+    return Survey(totals, n_missing, n_nonzero, bool(negative), bool(fractional), bool(mostly_zero), are_shares, kind)
 
 
 def transform_for(kind: str, totals: np.ndarray, are_shares: bool) -> Transform:
@@ -120,12 +124,13 @@ def _count_by_sample(block: Block) -> np.ndarray:
     return np.stack([total(block, test, axis=1) for test in (values > LARGEST_LOG, values != np.rint(values))])
 
 
-def _survey_block(block: Block) -> tuple[np.ndarray, np.ndarray, list[float], float]:
+def _survey_block(block: Block) -> tuple[list[np.ndarray], list[float], float]:
     values = stored(block)
     missing = np.isnan(values)
     values[missing] = 0
-    tests = [values != 0, values < 0, values != np.rint(values), values > 1, values > LARGEST_LOG, np.isinf(values)]
+    tests = [values < 0, values != np.rint(values), values > 1, values > LARGEST_LOG, np.isinf(values)]
     n_missing = total(block, missing, axis=1) if missing.any() else np.zeros(block.shape[0])
     flat = values.ravel(order="K")
     counts = [*(float(np.count_nonzero(test)) for test in tests), float(flat @ flat)]
-    return total(block, np.abs(values), axis=1), n_missing, counts, float(flat.min(initial=0))
+    sums = [total(block, np.abs(values), axis=1), n_missing, total(block, values != 0, axis=1)]
+    return sums, counts, float(flat.min(initial=0))

@@ -4,27 +4,28 @@ from dataclasses import dataclass
 
 import numpy as np
 
+# Further axes cost time, and ranked no better.
 N_AXES = 96
-POWER_STEPS = 8
-SIGN_STEPS = 3
+# In standard deviations. Lower limits cost precision on real data, and without one the tails of the null are too heavy.
+SOFT_LIMIT = 3
 
 
 @dataclass(frozen=True, eq=False)
 class Filter:
-    """A gene's participation is its profile, of length 1 if `scaled`, times `weights`.
-
-    Its standard error is the norm of `deviations` times the profile. `activity` is the known genes' shared profile.
-    """
+    """A gene's participation is its profile times `weights`, and its standard error is by `deviations`."""
 
     weights: np.ndarray
     deviations: np.ndarray
-    activity: np.ndarray
-    scaled: bool
 
     def times(self, factor: float) -> "Filter":
-        return Filter(
-            self.weights * factor, self.deviations * factor, self.activity * float(np.sign(factor)), self.scaled
-        )
+        return Filter(self.weights * factor, self.deviations * factor)
+
+    def of_length_one(self) -> "Filter":
+        return self.times(1 / max(float(np.linalg.norm(self.weights)), 1e-30))
+
+    def variances(self, profiles: np.ndarray) -> np.ndarray:
+        deviations = profiles @ self.deviations.T
+        return np.einsum("ij,ij->i", deviations, deviations)
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,36 +52,16 @@ def whiten(profiles: np.ndarray, ridge: float, most_axes: int | None = N_AXES) -
     return Whitened(profiles @ axes, axes)
 
 
+def fold_masks(n_known: int, most_folds: int) -> np.ndarray:
+    """Folds × genes: the genes that train when one fold is held out. Gene j is in fold j mod the number of folds."""
+    n_folds = min(most_folds, n_known)
+    return np.arange(n_known) % n_folds != np.arange(n_folds)[:, None]
+
+
 def unit_rows(rows: np.ndarray) -> np.ndarray:
     return rows / np.maximum(np.sqrt(np.einsum("...i,...i->...", rows, rows)), 1e-30)[..., None]
 
 
-def aligned_signs(known: np.ndarray, masks: np.ndarray) -> np.ndarray:
-    """For each mask, the signs that turn its genes along their leading direction, and 0 for the other genes.
-
-    `known` is genes × axes, or a stack of such.
-    """
-    energy = np.einsum("...i,...i->...", known, known)[..., None, :]
-    # With a total variance of 1, the few steps neither overflow nor vanish.
-    known = known / np.sqrt(np.maximum(energy.sum(axis=-1, keepdims=True), 1e-30))
-    gram = known @ known.mT if known.shape[-2] < 2 * known.shape[-1] else None
-    loadings = (np.arange(masks.shape[1]) == np.argmax(masks * energy, axis=-1, keepdims=True)).astype(np.float32)
-    for step in range(POWER_STEPS + SIGN_STEPS):
-        loadings = masks * (loadings @ known @ known.mT if gram is None else loadings @ gram)
-        if step >= POWER_STEPS:
-            loadings = np.sign(loadings)
-    return loadings
-
-
-def ridge_filter(profiles: np.ndarray, space: Whitened, known: np.ndarray, *, signed: bool, scaled: bool) -> Filter:
-    """w = (C + αI)⁻¹ · the known genes' mean, each first turned along their leading direction unless `signed`."""
-    count = len(known)
-    signs = np.ones(count, np.float32)
-    if not signed:
-        signs = aligned_signs(space.genes[known], signs[None])[0]
-        loadings = space.genes[known] @ (signs @ space.genes[known])
-        signs *= 1 if loadings.sum() >= 0 else -1
-    each = signs[:, None] * space.genes[known] @ space.axes.T
-    weights = each.mean(axis=0)
-    found = Filter(weights, (each - weights) / (count * (count - 1)) ** 0.5, signs @ profiles[known] / count, scaled)
-    return found.times(1 / max(float(np.linalg.norm(weights)), 1e-30))
+def tempered(scores: np.ndarray) -> np.ndarray:
+    """z-scores with their outlying values damped, so that no one sample makes a correlation."""
+    return np.tanh(scores * (1 / SOFT_LIMIT))

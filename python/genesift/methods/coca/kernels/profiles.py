@@ -28,9 +28,6 @@ class Profiles:
         """Profiles of length 1, whose products are correlations."""
         return self.coordinates * inverse(self.length)[:, None]
 
-    def rows(self, scaled: bool) -> np.ndarray:
-        return self.unit if scaled else self.coordinates
-
 
 def side_by_side(conditions: list[Profiles]) -> Profiles:
     """The conditions' samples as one data set, each centred on its own. It serves for choices, and has no basis."""
@@ -42,5 +39,5 @@ def side_by_side(conditions: list[Profiles]) -> Profiles:
 
 
 def inverse(length: np.ndarray) -> np.ndarray:
-    """A gene may be constant in one of two conditions."""
+    """0 for 0: a gene may be constant in one condition."""
     return np.divide(1, length, out=np.zeros_like(length), where=length > 0)

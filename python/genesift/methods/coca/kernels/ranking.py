@@ -1,71 +1,64 @@
-"""From a set's fitted filters to its ranked genes."""
+"""What goes into a preset for each set, and what comes out."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal, TypeAlias
 
 import numpy as np
 
-from .filters import Filter
-from .profiles import Profiles
+Top: TypeAlias = int | Literal["all"]
+
+# The best sets keep every gene's score, which adds a few megabytes to a result.
+KEPT_SCORES = 500_000
 
 
 @dataclass(frozen=True, eq=False)
-class SetFit:
-    """One filter for each condition. Without `scores`, genes rank by their participation, or by its change.
+class KnownSet:
+    """Positions among the usable genes, and their weights, whose signs say which way each gene goes."""
 
-    Only a `signed` participation counts against a gene when it is negative.
-    """
-
-    model: str
-    auc: float
-    filters: list[Filter]
-    signed: bool = False
-    scores: np.ndarray | None = None
+    genes: np.ndarray
+    weights: np.ndarray
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
-    """`columns` follow `genes`, the first genes' positions. `weights` and `activity` have a part per condition."""
+    """`columns` follow `genes`, the first genes' positions. `summary` has the set's figures, and `weights` its filter.
 
+    `scores` are those of all genes, or None once dropped. `promising` holds every gene, listed or not, that is a
+    candidate if the set proves coordinated; None if the preset marks none.
+    """
+
+    summary: dict[str, float]
     model: str
-    auc: float
     genes: np.ndarray
     columns: dict[str, np.ndarray]
-    weights: list[np.ndarray]
-    activity: list[np.ndarray]
+    weights: np.ndarray
+    scores: np.ndarray | None
+    promising: np.ndarray | None = None
 
 
-def rank(fit: SetFit, conditions: list[Profiles], known: np.ndarray, top: int) -> Ranking:
-    rows = [profiles.rows(each.scaled) for profiles, each in zip(conditions, fit.filters, strict=True)]
-    filters = fit.filters if len(rows) == 1 else _on_one_scale(fit.filters, rows, known)
-    if fit.scores is None:
-        each = [profiles @ one.weights for profiles, one in zip(rows, filters, strict=True)]
-        participation = each[0] if len(each) == 1 else each[1] - each[0]
-        scores = participation if fit.signed and len(each) == 1 else np.abs(participation)
-        genes = _first(scores, top)
-        columns = {"score": scores[genes], "participation": participation[genes]}
-    else:
-        genes = _first(fit.scores, top)
-        columns = {"score": fit.scores[genes], "participation": rows[0][genes] @ filters[0].weights}
-    deviations = np.hstack([profiles[genes] @ one.deviations.T for profiles, one in zip(rows, filters, strict=True)])
-    is_known = np.zeros(len(rows[0]), bool)
-    is_known[known] = True
-    columns |= {"standard_error": np.sqrt(np.einsum("ij,ij->i", deviations, deviations)), "known": is_known[genes]}
-    if len(rows) == 2:
-        columns |= {"participation_first": each[0][genes], "participation_second": each[1][genes]}
-    weights = [profiles.basis @ one.weights for profiles, one in zip(conditions, filters, strict=True)]
-    activity = [profiles.basis @ one.activity for profiles, one in zip(conditions, filters, strict=True)]
-    return Ranking(fit.model, fit.auc, genes, columns, weights, activity)
+def in_order(sets: list[KnownSet], order: np.ndarray) -> list[KnownSet]:
+    """One order of all genes settles every draw, so that no set's result depends on another set."""
+    place = np.argsort(order)
+    return [KnownSet(each.genes[by], each.weights[by]) for each in sets for by in [np.argsort(place[each.genes])]]
 
 
-def _on_one_scale(filters: list[Filter], rows: list[np.ndarray], known: np.ndarray) -> list[Filter]:
-    """In both conditions the known genes get a mean absolute participation of 1, and the same sign."""
-    first, second = (profiles[known] @ each.weights for profiles, each in zip(rows, filters, strict=True))
-    sizes = [float(np.abs(participation).mean()) or 1.0 for participation in (first, second)]
-    return [filters[0].times(1 / sizes[0]), filters[1].times((1 if first @ second >= 0 else -1) / sizes[1])]
+def keeping_few_scores(rankings: list[Ranking]) -> list[Ranking]:
+    """Only the best supported sets keep theirs."""
+    n_genes = next(len(each.scores) for each in rankings if each.scores is not None)
+    order = sorted(range(len(rankings)), key=lambda i: (rankings[i].summary["pvalue"], -rankings[i].summary["auc"]))
+    kept = set(order[: max(KEPT_SCORES // n_genes, 1)])
+    return [each if i in kept else replace(each, scores=None) for i, each in enumerate(rankings)]
 
 
-def _first(scores: np.ndarray, top: int) -> np.ndarray:
+def first_genes(scores: np.ndarray, top: Top) -> np.ndarray:
     """Positions of the highest scores. Ties go to the earlier gene, which is the first by name."""
-    rest = max(len(scores) - top, 0)
+    count = len(scores) if top == "all" else min(top, len(scores))
+    rest = len(scores) - count
     leading = np.flatnonzero(scores >= np.partition(scores, rest)[rest])
-    return leading[np.argsort(-scores[leading], kind="stable")[:top]]
+    return leading[np.argsort(-scores[leading], kind="stable")[:count]]
+
+
+def by_condition(participations: np.ndarray) -> dict[str, np.ndarray]:
+    """A column for each row."""
+    names = ["first", "second", *range(3, len(participations) + 1)]
+    return {f"participation_{name}": row for name, row in zip(names, participations, strict=True)}

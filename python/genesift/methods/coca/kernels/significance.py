@@ -15,12 +15,16 @@ from .batches import by_size
 from .filters import unit_rows
 from .profiles import Profiles
 
+# Strata shrink from the larger size to the smaller to reach that many: with fewer, level passes for coordination.
 STRATUM_SIZES = (30, 200)
 LEAST_STRATA = 40
+# The time grows with the square of a set's size, and this many genes leave no doubt.
 MOST_GENES = 250
 # Directions are whole-number vectors of this length, so that float32 holds their products exactly.
 LENGTH = 2048
+# Most sets have one sign, so ignoring signs must be better by a standard deviation.
 SIGN_MARGIN = 1.0
+# Their 160,000 pairs give the size of a chance correlation to about 1%.
 CHANCE_GENES = 800
 
 

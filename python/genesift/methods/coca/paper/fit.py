@@ -1,96 +1,100 @@
-"""The paper preset: the objective maximised against bootstrap samples of the background, and averaged."""
+"""The paper preset: a bagged filter for each set and condition, and genes by the size of their participation."""
 
 import numpy as np
 
-from genesift.core.threads import pieces
-from genesift.methods.coca.kernels.filters import Filter, unit_rows, whiten
-from genesift.methods.coca.kernels.profiles import Profiles
-from genesift.methods.coca.kernels.ranking import SetFit
-from genesift.methods.coca.kernels.validation import Folds
+from genesift.methods.coca.inputs.preparation import Prepared
+from genesift.methods.coca.inputs.profiles import profiles_of
+from genesift.methods.coca.inputs.trend import mean_trend
+from genesift.methods.coca.kernels.batches import in_batches
+from genesift.methods.coca.kernels.filters import Filter
+from genesift.methods.coca.kernels.profiles import Profiles, side_by_side
+from genesift.methods.coca.kernels.ranking import (
+    KnownSet,
+    Ranking,
+    Top,
+    by_condition,
+    first_genes,
+    in_order,
+    keeping_few_scores,
+)
+from genesift.methods.coca.kernels.significance import CoordinationTest
 from genesift.methods.coca.options import CocaOptions
 
-from .objective import Objective, climb_by_perturbation, climb_exactly
+from .bagging import N_FOLDS, Bagging
 
-# ρ, as a share of a typical gene's projection on a typical direction.
-BOUND = 0.25
-WHITENING_RIDGE = 0.5
-VALIDATION_BOOTSTRAPS = 6
-# Bootstraps climb together in groups whose background genes fit the processor's cache.
-GROUP_VALUES = 1_000_000
+# A set takes long, so that small batches keep the threads even.
+BATCH_SIZE = 4
 
 
-class Bagging:
-    def __init__(self, profiles: Profiles, options: CocaOptions, order: np.ndarray, seed: int) -> None:
-        self._profiles, self._options, self._order, self._seed = profiles.coordinates, options, order, seed
-        self._space = whiten(profiles.coordinates, WHITENING_RIDGE, most_axes=None)
-        self._stretch = np.sum(self._space.axes**2, axis=0)
-        typical = np.sum(self._profiles**2, axis=1, dtype=float) / len(self._stretch)
-        self.bound = BOUND * float(np.mean(typical ** (options["norm"] / 2))) ** (1 / options["norm"])
+def fit(data: Prepared, sets: list[KnownSet], options: CocaOptions, seed: int) -> tuple[list[Ranking], list[str]]:
+    """The rankings, and sentences for a paper's methods."""
+    conditions = [
+        profiles_of(data, mean_trend([group]), center=options["center"], scaled=False, seed=seed)
+        for group in data.groups
+    ]
+    pooled = side_by_side(conditions)
+    order = np.random.default_rng(seed).permutation(len(data.genes))
+    members = [each.genes for each in in_order(sets, order)]
+    baggings = [Bagging(profiles, options, order, seed) for profiles in conditions]
+    over_both = baggings[0] if len(conditions) == 1 else Bagging(pooled, options, order, seed)
+    test, model = CoordinationTest(pooled), f"norm {options['norm']}, {options['solver']}"
 
-    def filter(self, known: np.ndarray) -> Filter:
-        (directions,) = self.directions(known, np.ones((1, len(known)), bool), self._options["n_bootstraps"])
-        weights = directions.mean(axis=0)
-        activity = np.sign(self._profiles[known] @ weights) @ self._profiles[known] / len(known)
-        found = Filter(weights, (directions - weights) / (len(directions) - 1) ** 0.5, activity, scaled=False)
-        return found.times(1 / max(float(np.linalg.norm(weights)), 1e-30))
+    def rank(known: np.ndarray, pvalue: float) -> Ranking:
+        filters = [bagging.filter(known) for bagging in baggings]
+        if len(filters) == 2:
+            filters = _on_one_scale(filters, conditions, known)
+        weights = np.empty(len(data.samples))
+        for group, profiles, each in zip(data.groups, conditions, filters, strict=True):
+            weights[group.samples] = profiles.basis @ each.weights
+        summary = {"auc": over_both.held_out_auc(known), "pvalue": pvalue}
+        scores, genes, columns = _listed(filters, conditions, known, options["top"])
+        return Ranking(summary, model, genes, columns, weights, scores)
 
-    def held_out_auc(self, known: np.ndarray) -> float:
-        masks = Folds(len(known)).is_inner
-        scores = np.abs(self.directions(known, masks, VALIDATION_BOOTSTRAPS).mean(axis=1) @ self._profiles.T)
-        others = np.sort(np.delete(scores, known, axis=1), axis=1)
-        beaten = [np.searchsorted(others[fold], scores[fold, known[~mask]]) for fold, mask in enumerate(masks)]
-        return float(np.concatenate(beaten).mean() / others.shape[1])
+    def work(which: np.ndarray) -> list[Ranking]:
+        batch = [members[i] for i in which]
+        return list(map(rank, batch, test.pvalues(batch)))
 
-    def directions(self, known: np.ndarray, masks: np.ndarray, n_bootstraps: int) -> np.ndarray:
-        """Masks × bootstraps × coordinates: each w, of length 1, fitted to the known genes that the mask marks."""
-        generator = np.random.default_rng(self._seed)
-        is_background = np.ones(len(self._order), bool)
-        is_background[known] = False
-        pool = self._order[is_background[self._order]][: self._options["pool"]]
-        draws = generator.choice(pool, (len(masks) * n_bootstraps, len(known)))
-        trained = [self._profiles[known[mask]] for mask in masks]
-        principal = np.stack([_principal_direction(rows) for rows in trained])
-        starts = np.repeat(principal @ self._space.axes / self._stretch, n_bootstraps, axis=0)
-        shares = np.repeat(masks / masks.sum(axis=1, keepdims=True), n_bootstraps, axis=0).astype(np.float32)
-        genes, penalty = self._space.genes[known], self.bound**2 * self._stretch
-        climbed = []
-        for part in pieces(len(draws), max(8, GROUP_VALUES // genes.size)):
-            objective = Objective(genes, shares[part], self._space.genes[draws[part]], penalty, self._options["norm"])
-            if self._options["solver"] == "exact":
-                climbed.append(climb_exactly(objective, starts[part]))
-            else:
-                climbed.append(climb_by_perturbation(objective, starts[part], generator))
-        directions = np.split(unit_rows(np.vstack(climbed) @ self._space.axes.T), len(masks))
-        return np.stack([_on_one_side(each, rows) for each, rows in zip(directions, trained, strict=True)])
+    rankings = in_batches(work, list(map(len, members)), BATCH_SIZE, options["n_jobs"])
+    return keeping_few_scores(rankings), _describe(data, options)
 
 
-class PaperPreset:
-    batch_size = 4
-
-    def __init__(
-        self, conditions: list[Profiles], pooled: Profiles, options: CocaOptions, order: np.ndarray, seed: int
-    ) -> None:
-        self._name = f"norm {options['norm']}, {options['solver']}"
-        self._conditions = [Bagging(profiles, options, order, seed) for profiles in conditions]
-        self._pooled = self._conditions[0] if len(conditions) == 1 else Bagging(pooled, options, order, seed)
-
-    def fit(self, sets: list[np.ndarray]) -> list[SetFit]:
-        return [
-            SetFit(self._name, self._pooled.held_out_auc(known), [each.filter(known) for each in self._conditions])
-            for known in sets
-        ]
-
-
-def _on_one_side(directions: np.ndarray, known: np.ndarray) -> np.ndarray:
-    """J cannot tell w from −w. Turn each so that the known genes' participations agree, and are mostly positive."""
-    participation = directions @ known.T
-    common = _principal_direction(participation)
-    agrees = participation @ common * (1 if common.sum() >= 0 else -1) >= 0
-    return np.where(agrees[:, None], directions, -directions)
+def _describe(data: Prepared, options: CocaOptions) -> list[str]:
+    solver = "its exact gradient" if options["solver"] == "exact" else "simultaneous perturbation"
+    pool = f" drawn from a pool of {options['pool']:,}" if options["pool"] else ""
+    sentences = [
+        f"The ratio of the known genes' to the background's mean norm-{options['norm']} projection, reconstructed "
+        f"from the paper's prose and bounded by a ridge, was maximised by {solver}, and the directions were "
+        f"averaged over {options['n_bootstraps']} bootstrap samples of background genes{pool}.",
+        f"The AUC came from {N_FOLDS}-fold cross-validation on the known genes.",
+    ]
+    if len(data.groups) == 2:
+        sentences.append(
+            "A filter was fitted in each condition, both were put on the known genes' scale and sign, and genes were "
+            "ranked by the absolute change in participation. The change was not tested."
+        )
+    return sentences
 
 
-def _principal_direction(rows: np.ndarray) -> np.ndarray:
-    """The first right singular vector, from the smaller of the two Gram matrices."""
-    if len(rows) >= rows.shape[1]:
-        return np.linalg.eigh(rows.T @ rows).eigenvectors[:, -1]
-    return unit_rows(np.linalg.eigh(rows @ rows.T).eigenvectors[:, -1] @ rows)
+def _listed(
+    filters: list[Filter], conditions: list[Profiles], known: np.ndarray, top: Top
+) -> tuple[np.ndarray, np.ndarray, dict[str, np.ndarray]]:
+    pairs = [(profiles.coordinates, each) for profiles, each in zip(conditions, filters, strict=True)]
+    within = np.array([rows @ each.weights for rows, each in pairs])
+    participation = within[0] if len(within) == 1 else within[1] - within[0]
+    genes = first_genes(np.abs(participation), top)
+    columns = {
+        "score": np.abs(participation[genes]),
+        "participation": participation[genes],
+        "standard_error": np.sqrt(sum(each.variances(rows[genes]) for rows, each in pairs)),
+        "known": np.isin(genes, known),
+    }
+    return np.abs(participation), genes, columns | (by_condition(within[:, genes]) if len(within) == 2 else {})
+
+
+def _on_one_scale(filters: list[Filter], conditions: list[Profiles], known: np.ndarray) -> list[Filter]:
+    """In both conditions the known genes get a mean absolute participation of 1, and the same sign."""
+    first, second = (
+        profiles.coordinates[known] @ each.weights for profiles, each in zip(conditions, filters, strict=True)
+    )
+    sizes = [float(np.abs(participation).mean()) or 1.0 for participation in (first, second)]
+    return [filters[0].times(1 / sizes[0]), filters[1].times((1 if first @ second >= 0 else -1) / sizes[1])]

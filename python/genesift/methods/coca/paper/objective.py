@@ -13,9 +13,12 @@ import numpy as np
 
 from genesift.methods.coca.kernels.filters import unit_rows
 
+# With these, both solvers come within a cosine of 0.99 of the maximum, where that is known.
 EXACT_STEPS = 24
 PERTURBATION_STEPS_PER_AXIS = 30
+# Of a direction of length 1: small enough for a gradient, and far above float32's rounding.
 PERTURBATION = 0.01
+# In radians, falling evenly on a log scale: the first steps can cross the sphere, and the last settle.
 FIRST_STEP, LAST_STEP = 0.4, 0.02
 
 
