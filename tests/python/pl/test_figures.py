@@ -1,17 +1,12 @@
 import dataclasses
-import io
-import itertools
 import subprocess
 import sys
 from pathlib import Path
-from xml.etree import ElementTree
 
-import matplotlib
 import numpy as np
 import pandas as pd
 import pytest
 from anndata import AnnData
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from scipy import stats
@@ -20,39 +15,12 @@ import genesift as gs
 from genesift import pl
 from genesift.results.stored import to_uns
 from made_results import AWKWARD, drivers_result, members_result
+from seen_figures import assert_legible, row_names, written
 
 DRIVER_FIGURES = [pl.oncoplot, pl.observed_expected, pl.qq, pl.network]
 MEMBER_FIGURES = [pl.ranking, pl.direction, pl.heatmap, pl.gene_sets]
 
 pytestmark = pytest.mark.filterwarnings("error")
-
-
-def written(figure):
-    """The texts that are really drawn."""
-    svg = io.BytesIO()
-    with matplotlib.rc_context({"svg.fonttype": "none"}):
-        figure.savefig(svg, format="svg")
-    return ["".join(node.itertext()) for node in ElementTree.fromstring(svg.getvalue()).findall(".//{*}text")]
-
-
-def assert_legible(figure):
-    renderer = FigureCanvasAgg(figure).get_renderer()
-    figure.draw(renderer)
-    ax = figure.axes[0]
-    texts = [*ax.texts, ax.xaxis.label, ax.yaxis.label, *(ax.get_legend().get_texts() if ax.get_legend() else [])]
-    for axis in (ax.xaxis, ax.yaxis):
-        low, high = sorted(axis.get_view_interval())
-        texts += [tick.label1 for tick in axis.get_major_ticks() if low <= tick.get_loc() <= high]
-    boxes = [(text.get_text(), text.get_window_extent()) for text in texts if text.get_visible() and text.get_text()]
-    for name, box in boxes:
-        assert all(figure.bbox.padded(1).contains(*corner) for corner in box.get_points()), name
-    for (first, one), (second, other) in itertools.combinations(boxes, 2):
-        assert not one.padded(-1).overlaps(other.padded(-1)), (first, second)
-    assert ax.get_position().width > 0.35
-
-
-def row_names(figure):
-    return [label.get_text() for label in figure.axes[0].get_yticklabels()]
 
 
 def points(figure, colour):

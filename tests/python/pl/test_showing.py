@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from genesift import pl
 from genesift.results.annotation import as_anndata
 from made_results import drivers_result, members_result
+from seen_figures import row_names
 
 
 @pytest.fixture
@@ -17,10 +18,6 @@ def windows(monkeypatch):
     monkeypatch.setattr(pyplot, "show", lambda: shown.append([pyplot.figure(n) for n in pyplot.get_fignums()]))
     yield shown
     pyplot.close("all")
-
-
-def row_names(figure):
-    return [label.get_text() for label in figure.axes[0].get_yticklabels()]
 
 
 @pytest.mark.parametrize("name", pl.__all__)

@@ -43,7 +43,8 @@ def with_comparisons(result: McgfinderResult, options: McgfinderOptions) -> Mcgf
     if (column := options["groups"]) is not None:
         labels = _groups(result, column, notes).reindex(patients.names)
         if labels.nunique() > 1:
-            found = compare_groups(genes, members_of(labels), burden, patients.territory)
+            passengers = patients.burden(~result.genes["significant"].to_numpy())
+            found = compare_groups(genes, members_of(labels), burden, passengers, patients.territory)
             groups = groups_table(names, genes, labels, found)
             methods.append(f"Genes were compared between each group of {column} and the others {_TEST}.")
     run = result.run | {"notes": notes, "compared": list(names), "methods": [*result.run["methods"], *methods]}

@@ -11,6 +11,9 @@ import numpy as np
 
 from .contingency import Association, stratified_test
 
+# For each doubling of the burden. Within wider bins, passengers go together again.
+LEAST_BINS = 1.5
+
 
 @dataclass(frozen=True)
 class Traits:
@@ -23,46 +26,40 @@ class Traits:
 def compare_pairs(genes: Traits, burden: np.ndarray, panel: np.ndarray) -> Association:
     """Each pair, in the order of `np.triu_indices`. `burden` counts all of a patient's mutated genes."""
     pairs = np.triu_indices(genes.has.shape[1], 1)
-    return _compare(genes, genes, pairs, [(1, 1), (1, 0), (0, 1)], burden, panel)
+    ways = [(1, 1), (1, 0), (0, 1)]
+    return _weakest([_compare(genes, genes, pairs, _strata(burden, panel, *each)) for each in ways])
 
 
-def compare_groups(genes: Traits, groups: Traits, burden: np.ndarray, panel: np.ndarray) -> Association:
-    """Each gene with each group in turn."""
-    pairs = np.indices((genes.has.shape[1], groups.has.shape[1])).reshape(2, -1)
-    return _compare(genes, groups, (pairs[0], pairs[1]), [(1, 0), (0, 0)], burden, panel)
-
-
-def _compare(
-    first: Traits,
-    second: Traits,
-    pairs: tuple[np.ndarray, ...],
-    deductions: list[tuple[int, int]],
-    burden: np.ndarray,
-    panel: np.ndarray,
+def compare_groups(
+    genes: Traits, groups: Traits, burden: np.ndarray, passengers: np.ndarray, panel: np.ndarray
 ) -> Association:
-    """Each of the `deductions` says what having the first trait, and the second, takes off the burden."""
-    strata = _strata(burden, panel)
+    """Each gene with each group in turn. On a small panel drivers blur the burden, so `passengers` is tried too."""
+    pairs = tuple(np.indices((genes.has.shape[1], groups.has.shape[1])).reshape(2, -1))
+    ways = [_strata(burden, panel, 1, 0), _strata(burden, panel, 0, 0), _strata(passengers, panel, 0, 0)]
+    return _weakest([_compare(genes, groups, pairs, strata) for strata in ways])
+
+
+def _strata(burden: np.ndarray, panel: np.ndarray, first: int, second: int) -> np.ndarray:
+    """Each patient's stratum if it has both traits, the first, the second or neither.
+
+    `first` and `second` are what each trait takes off the burden. Like a histogram's, the bins narrow as n^(1/3).
+    """
+    rest = np.maximum(burden - np.c_[[first + second, first, second, 0]], 0)
+    bins = (max(np.cbrt(len(burden)) / 3, LEAST_BINS) * np.log2(rest + 1)).astype(int)
+    return panel * (bins.max() + 1) + bins
+
+
+def _compare(first: Traits, second: Traits, pairs: tuple[np.ndarray, ...], strata: np.ndarray) -> Association:
     states = [(left, right) for left in (first.has, first.lacks) for right in (second.has, second.lacks)]
-    results = []
-    for own, other in deductions:
-        tables, tests = [np.zeros((0, 4), int)], [np.zeros(0, int)]
-        stratum_by_state = strata[[own + other, own, other, 0]]
-        for stratum in np.unique(stratum_by_state):
-            cells = [
-                (left[rows].T.astype(np.float32) @ right[rows])[pairs]
-                for (left, right), rows in zip(states, stratum_by_state == stratum, strict=True)
-            ]
-            tests.append(np.flatnonzero((cells[0] + cells[1]) * (cells[0] + cells[2])))
-            tables.append(np.column_stack(cells)[tests[-1]].astype(int))
-        results.append(stratified_test(np.concatenate(tables), np.concatenate(tests), len(pairs[0])))
-    return _weakest(results)
-
-
-def _strata(burden: np.ndarray, panel: np.ndarray) -> np.ndarray:
-    """Each patient's stratum with 0, 1 and 2 taken off its burden. Like a histogram's bins, they narrow as n^(1/3)."""
-    per_doubling = max(np.cbrt(len(burden)) / 3, 1.5)
-    bins = (per_doubling * np.log2(np.maximum(burden - np.arange(3)[:, None], 0) + 1)).astype(int)
-    return panel * (bins.max(initial=0) + 1) + bins
+    tables, tests = [], []
+    for stratum in np.unique(strata):
+        cells = [
+            (left[rows].T.astype(np.float32) @ right[rows])[pairs]
+            for (left, right), rows in zip(states, strata == stratum, strict=True)
+        ]
+        tests.append(np.flatnonzero((cells[0] + cells[1]) * (cells[0] + cells[2])))
+        tables.append(np.column_stack(cells)[tests[-1]].astype(int))
+    return stratified_test(np.concatenate(tables), np.concatenate(tests), len(pairs[0]))
 
 
 def _weakest(results: list[Association]) -> Association:
