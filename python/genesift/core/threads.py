@@ -5,12 +5,13 @@ The methods hold BLAS to one thread, and work is cut into pieces by the size of 
 
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
 # SciPy has a BLAS of its own, which can be held only once it is loaded.
 import scipy.linalg  # noqa: F401
-from joblib import Parallel, delayed
+from joblib import effective_n_jobs
 from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
@@ -40,8 +41,14 @@ def one_blas_thread() -> Iterator[None]:
 def in_threads(work: Callable[[Item], Outcome], items: Sequence[Item], n_jobs: int) -> Iterator[Outcome]:
     """The outcomes, in the order of the items."""
     if n_jobs == 1 or len(items) < 2:
-        return map(work, items)
-    return Parallel(n_jobs, require="sharedmem", return_as="generator")(delayed(work)(item) for item in items)
+        yield from map(work, items)
+        return
+    # Not joblib's pool: Ctrl-C can leave one of its locks held, and a later call then hangs in its finaliser.
+    pool = ThreadPoolExecutor(effective_n_jobs(n_jobs))
+    try:
+        yield from pool.map(work, items)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def pieces(count: int, size: int) -> list[slice]:
