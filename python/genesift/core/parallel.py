@@ -1,5 +1,7 @@
 """Independent jobs over cores, or over the machines of an open Dask client."""
 
+import gc
+import multiprocessing
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping
@@ -14,6 +16,9 @@ from .progress import progress_to, track
 
 Value = TypeVar("Value")
 _Done = tuple[str, Value | GenesiftError, list[Warning | str]]
+
+# New objects between two sweeps of the garbage collector: about one for each cohort.
+_RARE_SWEEPS = 1_000_000
 
 _DIED = "Its process was killed, most likely for want of memory. Use a larger machine."
 
@@ -61,6 +66,10 @@ def _finishing(job: Callable[..., Value], waiting: dict[str, tuple], n_jobs: int
 
 
 def _run(job: Callable[..., Value], name: str, arguments: tuple) -> _Done[Value]:
+    if multiprocessing.current_process().name.startswith("Loky") and not gc.get_freeze_count():
+        # Sweeping the libraries' objects, which joblib's workers also do after each job, is a sixth of their time.
+        gc.freeze()
+        gc.set_threshold(_RARE_SWEEPS)
     with warnings.catch_warnings(record=True) as caught, progress_to(lambda *_: None):
         warnings.simplefilter("always", GenesiftWarning)
         outcome = attempt(job, *arguments)
