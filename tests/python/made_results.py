@@ -77,7 +77,7 @@ def drivers_result(n_samples=60, n_genes=400, n_drivers=12, *, names=(), preset=
             network="made up",
             methods=["It counted."],
         )
-        | {"inputs": ["cohort.maf"]},
+        | {"inputs": {"mutations": "cohort.maf"}},
     )
 
 
@@ -116,5 +116,6 @@ def members_result(n_samples=24, n_sets=1, top=80, *, names=(), preset="default"
         profiles=profiles[["gene", "sample"]].assign(value=profiles["activity"] + rng.normal(0, 0.3, len(profiles))),
         clinical=clinical(samples, list(names) or ["female", "male"]),
         account=account("expression", n_samples),
-        run=run_record("coca", complete(CocaOptions, preset=preset), seed=7, **facts) | {"inputs": ["expression.tsv"]},
+        run=run_record("coca", complete(CocaOptions, preset=preset), seed=7, **facts)
+        | {"inputs": {"expression": "expression.tsv"}},
     )

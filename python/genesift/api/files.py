@@ -10,6 +10,7 @@ from genesift.core.options import Jobs
 from genesift.core.parallel import attempt, run_each
 from genesift.door import HeldResult, door
 from genesift.methods.mcgfinder.cohorts import together
+from genesift.report import begin_report
 from genesift.results import CohortResults, McgfinderResult, Result
 from genesift.results.folder import files_of, folder_names, read_folder, reserve
 from genesift.results.output import read_record, write_file
@@ -51,8 +52,10 @@ def write(
 
 
 @door
-def write_report(data: HeldResult | Mapping[str, McgfinderResult], path: File, *, key: str | None = None) -> Path:
-    """Write a result's report: one HTML file with its findings, tables, figures, input account and methods.
+def write_report(
+    data: HeldResult | Mapping[str, McgfinderResult], path: File, *, name: str = "", key: str | None = None
+) -> Path:
+    """Write a result's report, which is one HTML file, and return its path.
 
     Parameters
     ----------
@@ -60,10 +63,12 @@ def write_report(data: HeldResult | Mapping[str, McgfinderResult], path: File, *
         A result, an AnnData that holds one, or results by cohort.
     path
         The file to write.
+    name
+        The page's heading, in place of the input's name.
     key
         Where the AnnData holds the result.
     """
-    write_file(path, _page(_held(data, key)))
+    write_file(path, begin_report(_held(data, key), name=name)())
     return Path(path).expanduser()
 
 
@@ -105,7 +110,7 @@ def write_cohorts(results: CohortResults, folder: Path, report: bool, n_jobs: in
             raise OutputError("\n".join(f"{name}: {error}" for name, error in errors.items()))
         if errors:
             results = together({name: results[name] for name in results if name not in errors}, results.failed | errors)
-        store(files_of(results, None))
+        store(_files(results, report))
     return results
 
 
@@ -123,12 +128,5 @@ def _inputs(result: Result) -> list[object]:
     return [result.run["inputs"], result.run["parameters"]]
 
 
-def _files(result: Result, report: bool) -> dict[str, bytes]:
-    return files_of(result, _page(result) if report else None)
-
-
-def _page(result: Result | CohortResults) -> str:
-    # A run without a report is spared the import.
-    from genesift.report import render
-
-    return render(as_result(result))
+def _files(result: Result | CohortResults, report: bool) -> dict[str, bytes]:
+    return files_of(result, begin_report(result, linked=True) if report else None)

@@ -25,10 +25,4 @@ def coca(expression: str, gene_sets: str | None, genes: str | None, output: Path
     """
     if (gene_sets is None) == (genes is None):
         raise click.UsageError("Give the known genes with either --gene-sets or --genes.")
-    deliver("coca", lambda: gs.coca(expression, gene_sets or _one_set(str(genes)), **options), output, report)
-
-
-def _one_set(path: str) -> dict[str, list[str]]:
-    from genesift.io.tables.read import read_names
-
-    return {Path(path).stem: read_names(path)}
+    deliver("coca", lambda: gs.coca(expression, gene_sets or Path(str(genes)), **options), output, report)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -50,9 +51,10 @@ def output_flags(command: Function) -> Function:
 
 def deliver(method: str, compute: Callable[[], "Result"], output: Path, report: bool) -> None:
     """Hold the folder during the work, write the result, and show the top genes."""
+    from genesift.report import drawing_aside
     from genesift.results.folder import reserve
 
-    with reserve(output, method, click.get_current_context().params):
+    with drawing_aside() if report else nullcontext(), reserve(output, method, click.get_current_context().params):
         result = compute()
         gs.write(result, output, report=report)
     show(result, output, report)

@@ -1,5 +1,6 @@
 """A result as one HTML page that works offline."""
 
-from ._page import render
+from ._drawing import drawing_aside
+from ._page import begin_report
 
-__all__ = ["render"]
+__all__ = ["begin_report", "drawing_aside"]

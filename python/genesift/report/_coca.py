@@ -1,88 +1,155 @@
 """What COCA's report says."""
 
 import re
-from functools import partial
+from collections.abc import Iterator
+from urllib.parse import quote
 
 import numpy as np
 import pandas as pd
 
-from genesift import pl
 from genesift.results import CocaResult
 from genesift.results.clinical import annotation_column
+from genesift.results.palette import palette
 
-from ._content import Content, Finding, Panel
-from ._table import MOST_ROWS, Table, table
+from ._content import Card, Content, Facts, Finding, Line, Marks, Panel, Section, View, counted, joined, listing
+from ._input import SECTION, input_tables
+from ._table import Table
 
-_NAMED_SETS = 5
-_NAMED_GENES = 12
+# As many as can be taken in at a glance: sets at the top of the page, their genes there, and genes in a table's cell.
+_NAMED_SETS, _NAMED_GENES, _GENES_IN_CELL = 5, 12, 4
+# Sets × cells can be millions, and the genes need the room.
+_MOST_SAMPLE_CELLS = 150_000
 _TIME = re.compile(r"(time.?(point)?s?|min(ute)?s?|hours?|days?|weeks?)", re.IGNORECASE)
+
+_GENE_COLUMNS = ["rank", "kind", "score", "enrichment", "participation", "q_change"]
+_BEYOND = "is beyond the first {last} genes"
 
 
 def content(result: CocaResult) -> Content:
-    ranked = result.ranked_sets
-    cautions = []
+    ranked, cautions = result.ranked_sets, []
     if not ranked["significant"].any():
         subject = "The set is not" if len(ranked) == 1 else "No set is"
         cautions.append(f"{subject} significantly more coordinated than random genes. Do not trust the ranking.")
-    if result.run.get("conditions"):
+    if result.run.get("conditions") and "p_change" not in result.genes:
         cautions.append("The q-value is of a set's coordination. No gene's change between the conditions is tested.")
-    return Content("Pathway members", cautions, _findings(result), _tables(result), _panels(result))
+    tables = _tables(result)
+    places = View("genes", ["gene_set", *_GENE_COLUMNS], "Sets that rank it among their first genes")
+    return Content(
+        "Pathway members",
+        _summary(result),
+        cautions,
+        list(_findings(result)),
+        [*_sections(result), SECTION],
+        tables | input_tables(result),
+        {"set": _set_card(), "gene": Card("ranked", "gene", "{gene}", [places])},
+        "is not in the expression data" if len(result.scores) else "is not among the listed genes",
+    )
 
 
-def _findings(result: CocaResult) -> list[Finding]:
-    conditions = result.run.get("conditions")
-    lead = "Candidates that change most from {} to {}:".format(*conditions) if conditions else "First candidates:"
-    findings = []
+def _leading(result: CocaResult, most: int) -> pd.DataFrame:
+    """Each set's first candidates. Where none are chosen, the first new genes of the coordinated sets."""
+    genes = result.genes
+    if "candidate" in genes:
+        genes = genes[genes["candidate"]]
+    else:
+        genes = genes[~genes["known"] & genes["gene_set"].isin(result.sets["gene_set"][result.sets["significant"]])]
+    return genes.groupby("gene_set", observed=True).head(most)
+
+
+def _tables(result: CocaResult) -> dict[str, Table]:
+    sets = pd.concat([result.ranked_sets, result.sets[result.sets["skipped"] != ""]])
+    sets["first_genes"] = sets["gene_set"].map(joined(_leading(result, _GENES_IN_CELL), "gene_set", "gene"))
+    order = pd.Index(sets["gene_set"])
+    genes = result.genes.drop(columns="n_ranked", errors="ignore")
+    genes = genes.take(np.argsort(order.get_indexer(genes["gene_set"]), kind="stable"))
+    is_candidate = genes.get("candidate", np.False_)
+    kinds = np.select([genes["known"], is_candidate & genes.get("unspecific", False), is_candidate], [0, 1, 2], 3)
+    genes["kind"] = pd.Categorical.from_codes(kinds, ["known", "unspecific candidate", "candidate", "other"])
+    meanings = result.meanings("genes") | {"kind": "Given as a member, or a candidate; unspecific if of many sets."}
+    conditions = result.run.get("conditions", [])
+    columns = [
+        "participation_first",
+        "participation_second",
+        *(f"participation_{n + 1}" for n in range(2, len(conditions))),
+    ]
+    headings = {column: f"Participation in {name}" for column, name in zip(columns, conditions, strict=False)}
+    if conditions:
+        headings["participation"] = "Change in participation"
+    everything = (result.scores if len(result.scores) else genes)["gene"]
+    places = order.get_indexer(result.samples["gene_set"])
+    return {
+        "sets": Table(sets, result.meanings("sets"), {"significant": "Coordinated"}, "sets.tsv"),
+        "genes": Table(genes, meanings, headings, "genes.tsv", genes["rank"].to_numpy()),
+        "samples": Table(result.samples, result.meanings("samples"), {}, "samples.tsv", places, (), _MOST_SAMPLE_CELLS),
+        "ranked": Table(pd.DataFrame({"gene": everything.unique()}), {}),
+    }
+
+
+def _summary(result: CocaResult) -> str:
+    ranked, run = result.ranked_sets, result.run
+    n_coordinated = ranked["significant"].sum()
+    subject = f"In {n_coordinated:,} of {len(ranked):,} gene sets, the known genes move"
+    if len(ranked) == 1:
+        subject = f"The known genes {'move' if n_coordinated else 'do not move'}"
+    sentences = [
+        f"{subject} together more than random genes do ({result.threshold_text}).",
+        f"{run['n_genes']:,} genes were ranked in {run['n_samples']:,} samples.",
+    ]
+    if "n_candidates" in ranked:
+        found = ranked["n_candidates"] > 0
+        sentences.append(
+            f"New genes are proposed as candidates for {counted(found.sum(), 'set')}."
+            if found.any()
+            else "No gene is a candidate."
+        )
+    if conditions := run.get("conditions"):
+        sentences.append(f"Genes rank by how their part changes between {listing(conditions)}.")
+    return " ".join(sentences)
+
+
+def _findings(result: CocaResult) -> Iterator[Finding]:
+    genes = _leading(result, _NAMED_GENES)
+    lead = "First candidates:" if "candidate" in genes else "First new genes:"
     for row in result.ranked_sets.head(_NAMED_SETS).itertuples():
         verdict = "Coordinated" if row.significant else "Not coordinated"
         detail = f"{verdict} (q = {row.qvalue:.2g}), AUC {row.auc:.2f}, {row.n_found:,} of {row.n_known:,} genes found."
-        genes = result.genes[(result.genes["gene_set"] == row.gene_set) & ~result.genes["known"]]
-        names = list(genes["gene"][:_NAMED_GENES]) if row.significant else []
-        findings.append(Finding(row.gene_set, f"{detail} {lead}" if names else detail, names))
-    return findings
+        detail += " It follows sequencing depth." * bool(getattr(row, "follows_depth", False))
+        names = genes["gene"][genes["gene_set"] == row.gene_set].tolist()
+        yield Finding(row.gene_set, f"{detail} {lead}" if names else detail, names, f"#set={quote(row.gene_set)}")
 
 
-def _tables(result: CocaResult) -> list[Table]:
-    ranked, meanings = result.ranked_sets, result.meanings("genes")
-    if conditions := result.run.get("conditions"):
-        meanings["participation"] = "The change: the participation in {1} less that in {0}.".format(*conditions)
-
-    per_set = max(MOST_ROWS // len(ranked), 1)
-    genes = result.genes[result.genes["rank"] <= per_set]
-    note = f"The first {per_set:,} genes of each set; genes.tsv has more." if len(genes) < len(result.genes) else ""
-    genes = genes.iloc[np.argsort(pd.Index(ranked["gene_set"]).get_indexer(genes["gene_set"]), kind="stable")]
-    if len(result.sets) == 1:
-        return [table("genes", "Genes", genes[["rank", *genes.columns.drop(["rank", "gene_set"])]], meanings, note)]
-    sets = pd.concat([ranked, result.sets[result.sets["skipped"] != ""]])
-    return [
-        table("sets", "Gene sets", sets, result.meanings("sets")),
-        table("genes", "Genes", genes, meanings, note, "gene_set"),
+def _sections(result: CocaResult) -> Iterator[Section]:
+    columns = ["gene_set", "significant", "qvalue", "auc", "n_found", "n_candidates", "q_activity", "first_genes"]
+    is_one = len(result.ranked_sets) == 1
+    panel = Panel("gene_sets", "The best supported sets, and how well their held-out genes are recovered.")
+    yield Section("sets", "Gene sets", [View("sets", columns, only="significant")], [] if is_one else [panel])
+    which, time = "the set" if is_one else "the best supported set", {"by": _time_column(result.clinical)}
+    panels = [
+        Panel("ranking", f"The first genes for {which}."),
+        Panel("direction", f"The samples' weights for {which}, which give each gene its participation.", time),
+        Panel("heatmap", f"Expression of the first genes for {which}.", time),
     ]
+    columns = ["gene", *([] if is_one else ["gene_set"]), *_GENE_COLUMNS]
+    view = View("genes", columns, only="candidate", menu="" if is_one else "gene_set", lacking=_BEYOND)
+    yield Section("genes", "Genes", [view], panels)
 
 
-def _panels(result: CocaResult) -> list[Panel]:
-    ranked = result.ranked_sets
-    panels = []
-    if len(ranked) > 1:
-        caption = "The best supported sets, and how well their held-out genes are recovered."
-        panels.append(Panel("gene_sets", caption, partial(pl.gene_sets, result)))
-    if len(ranked) > pl.MOST_NAMED_ROWS:
-        panels.append(Panel("gene_sets", "Every ranked set.", partial(pl.gene_sets, result, top=len(ranked))))
-    which = "the set" if len(ranked) == 1 else "the best supported set"
-    time = _time_column(result.clinical)
-    panels.append(Panel("ranking", f"The first genes for {which}.", partial(pl.ranking, result)))
-    if result.genes["rank"].max() > pl.MOST_NAMED_ROWS:
-        caption = "Further down the same ranking. Known genes guided the fit, so their ranks flatter it."
-        panels.append(Panel("ranking", caption, partial(pl.ranking, result, top=500)))
-    return [
-        *panels,
-        Panel(
-            "direction",
-            f"The direction of {which}: the samples' weights, which give each gene its participation.",
-            partial(pl.direction, result, by=time),
-        ),
-        Panel("heatmap", f"Expression of the first genes for {which}.", partial(pl.heatmap, result, by=time)),
+def _set_card() -> Card:
+    inks = palette("ink")
+    colours = {"known": "orange", "candidate": "blue", "unspecific candidate": "sky", "other": "grey"}
+    parts: list[Line | Facts | Marks | View] = [
+        Line("This set was not ranked: {skipped}."),
+        Line("Its known genes move together more than random genes do (q = {qvalue}).", {"significant": "yes"}),
+        Line("Its known genes move together no more than random genes might (q = {qvalue}).", {"significant": "no"}),
+        Line("Do not trust its ranking.", {"significant": "no"}),
+        Line("Held out in turn, they are recovered with an AUC of {auc}, where 0.5 is chance and 1 is perfect."),
+        Line("It follows sequencing depth, so its candidates may do no more than that.", {"follows_depth": "yes"}),
+        Facts("", ["n_known", "n_found", "n_candidates", "activity_change", "q_activity", "n_changed"]),
+        Marks("Its first genes", "genes", "rank", "score", "gene", "kind", {k: inks[v] for k, v in colours.items()}),
+        View("genes", ["gene", *_GENE_COLUMNS], "Genes", only="candidate", lacking=_BEYOND),
+        View("samples", ["sample", "condition", "activity", "weight"], "Samples"),
     ]
+    return Card("sets", "gene_set", "{gene_set}", parts)
 
 
 def _time_column(clinical: pd.DataFrame) -> str | None:

@@ -1,53 +1,259 @@
 """What mCGfinder's report says."""
 
-from collections.abc import Callable
-from functools import partial
+import re
+from collections.abc import Iterator
 
-from matplotlib.figure import Figure
+import numpy as np
+import pandas as pd
 
-from genesift import pl
 from genesift.results import McgfinderResult
+from genesift.results.palette import palette
 
-from ._content import Content, Finding, Panel
-from ._table import table
+from ._content import (
+    PAGE_ROWS,
+    Card,
+    Content,
+    Facts,
+    Finding,
+    Line,
+    Marks,
+    Panel,
+    Section,
+    View,
+    counted,
+    joined,
+    listing,
+)
+from ._input import SECTION, input_tables, shown_annotation
+from ._table import Table
 
-_NAMED_GENES = 60
-_FIRST_COLUMNS = ["rank", "gene", "qvalue", "pvalue", "significant", "n_mutated", "expected", "component"]
+# As many as a sentence can name.
+_NAMED = 5
+_OWN, _HELPED = "yes", "with earlier knowledge"
+_EVIDENCE = ["p_recurrence", "p_truncating", "p_hotspot", "p_clustering", "p_subgroup", "p_combined"]
+
+_PAIR_COLUMNS = ["gene", "other", "relation", "n_both", "expected", "log_odds", "qvalue"]
+_PROFILE_COLUMNS = ["share", "share_elsewhere", "n_mutated", "n_samples", "marks"]
+_ASSOCIATION_COLUMNS = ["column", "level", "component", "n", "share", "median", "elsewhere", "qvalue"]
+_SAMPLE_COLUMNS = ["sample", "component", "probability", "n_mutated_genes", "drivers"]
+GROUP_COLUMNS = ["gene", "group", "n_mutated", "n_samples", "share", "log_odds", "qvalue"]
+GROUP_NOTE = "Each group against all others, at equal burden and panel. A positive log odds ratio: more often mutated."
+NOT_COMPARED = "was not among the genes compared"
 
 
 def content(result: McgfinderResult) -> Content:
-    cautions = []
+    tables, cautions = _tables(result), []
     if result.drivers.empty:
         cautions.append(
-            f"No gene reaches {result.threshold_text}, so the genes below are not findings. "
-            "A small cohort can hold drivers that it has too few mutations to show."
+            "The genes below are not findings. A small cohort can hold drivers that it has too few mutations to show."
         )
-    genes = result.genes[list(dict.fromkeys([*_FIRST_COLUMNS, *result.genes]))]
-    tables = [table("genes", "Genes", genes, result.meanings("genes"))]
-    return Content("Cancer driver genes", cautions, _findings(result), tables, _panels(result))
+    findings = [*_calls(tables["genes"].rows), *_subgroup_findings(tables["subgroups"].rows), *_differences(tables)]
+    return Content(
+        "Cancer driver genes",
+        _summary(result, len(tables["subgroups"].rows)),
+        cautions,
+        findings,
+        [*_sections(result, tables), SECTION],
+        tables | input_tables(result),
+        {"gene": _gene_card(result), "subgroup": _SUBGROUP_CARD, "sample": _sample_card(tables["samples"])},
+        "was not tested: it is not among the genes that this cohort was analysed for",
+    )
 
 
-def _findings(result: McgfinderResult) -> list[Finding]:
-    drivers = result.drivers
-    if drivers.empty:
-        return []
-    findings = [Finding("Significant genes", "", list(drivers["gene"][:_NAMED_GENES]), len(drivers))]
-    sizes = result.samples["component"].value_counts().sort_index()
-    for number, size in sizes.items() if len(sizes) > 1 else ():
-        carried = drivers.loc[drivers["component"] == number, "gene"]
-        detail = "" if len(carried) else "No gene of its own."
-        findings.append(Finding(f"Subgroup {number} (n = {size:,})", detail, list(carried[:10]), len(carried)))
-    return findings
+def in_plain_words(text: str) -> str:
+    """The method's components are the reader's subgroups."""
+    return re.sub(r"\bcomponent(?=s?\b)", "subgroup", text)
 
 
-def _panels(result: McgfinderResult) -> list[Panel]:
-    captions: dict[Callable[..., Figure], str] = {
-        pl.oncoplot: "Each column is a sample, grouped by subgroup. On the right is each gene's share of the samples, "
-        "in the colour of the subgroup that carries it.",
-        pl.observed_expected: "Each gene against its background. Those above the line are mutated in excess.",
-        pl.qq: "P-values against chance. Sound ones follow the line, or lie under it where counts are small, "
-        "until the drivers leave it.",
-        pl.network: f"The genes' links in the network ({result.run['network']}). Larger nodes are mutated in more "
-        "samples. Genes without a link to another stand in rows.",
+def group_table(groups: pd.DataFrame, meanings: dict[str, str], threshold: float, heading: str) -> Table:
+    rows = groups.assign(share=groups["n_mutated"] / groups["n_samples"], significant=groups["qvalue"] < threshold)
+    return Table(
+        rows, meanings, {"group": heading, "n_mutated": "Mutated patients", "n_samples": "Sequenced"}, "groups.tsv"
+    )
+
+
+def _tables(result: McgfinderResult) -> dict[str, Table]:
+    threshold, genes, samples = result.run["parameters"]["q_threshold"], result.genes, result.samples
+
+    def table(name: str, rows: pd.DataFrame, **headings: str) -> Table:
+        meanings = {column: in_plain_words(text) for column, text in result.meanings(name).items()}
+        meanings["call"] = (
+            f"Whether the gene is called at {result.threshold_text}, and if so only with earlier knowledge."
+        )
+        return Table(rows, meanings, headings, f"{name}.tsv" if name in result.tsv_tables else "")
+
+    is_helped = genes.get("q_alone", genes["qvalue"]) >= threshold
+    call = np.where(genes["significant"], np.where(is_helped, _HELPED, _OWN), "no")
+    mutations = result.mutations[result.mutations["variant_class"] != "Not sequenced"]
+    mutations = mutations.assign(
+        component=mutations["sample"].astype(str).map(samples.set_index("sample")["component"]),
+        significant=mutations["gene"].isin(result.drivers["gene"]),
+    )
+    clinical, clinical_headings = shown_annotation(result, samples["sample"])
+    drivers = samples["sample"].map(joined(mutations[mutations["significant"]], "sample", "gene"))
+    samples = samples.drop(columns="territory", errors="ignore").assign(drivers=drivers, **clinical)
+    if "counted_with" in samples:
+        samples["counted_with"] = samples["counted_with"].where(samples["counted_with"] != samples["sample"])
+    pairs = result.pairs.assign(significant=result.pairs["qvalue"] < threshold)
+    relation = np.where(pairs["log_odds"] < 0, "exclude each other", "occur together")
+    associations = result.associations.assign(significant=result.associations["qvalue"] < threshold)
+    return {name: table(name, getattr(result, name)) for name in ("hotspots", "residues")} | {
+        "copy_number": table("copy_number", result.copy_number, variant_class="Change"),
+        "genes": table("genes", genes.assign(call=call), significant="Called", n_mutated="Mutated samples"),
+        "samples": table("samples", samples, drivers="Called genes mutated", **clinical_headings),
+        "mutations": table("mutations", mutations, significant="Called"),
+        "subgroups": table("subgroups", _subgroups(result)),
+        "profiles": table("profiles", result.profiles, n_mutated="Mutated patients", n_samples="Sequenced"),
+        "associations": table("associations", associations, n_samples="With any value"),
+        "pairs": table(
+            "pairs", pairs.assign(relation=np.where(pairs["significant"], relation, "")), n_samples="Sequenced"
+        ),
+        "groups": group_table(result.groups, result.meanings("groups"), threshold, "Group"),
     }
-    return [Panel(draw.__name__, caption, partial(draw, result)) for draw, caption in captions.items()]
+
+
+def _subgroups(result: McgfinderResult) -> pd.DataFrame:
+    """The paper preset and results of format version 1 have no such table, but give each gene a subgroup."""
+    if len(result.subgroups):
+        return result.subgroups
+    sizes = result.samples.groupby("component").size().rename("n_samples").reset_index()
+    return sizes.assign(markers=sizes["component"].map(joined(result.drivers, "component", "gene")).fillna(""))
+
+
+def _summary(result: McgfinderResult, n_subgroups: int) -> str:
+    drivers, cohort = result.drivers, counted(len(result.samples), "sample")
+    tested = f"{result.threshold_text}, of {len(result.genes):,} tested"
+    if drivers.empty:
+        return f"No gene is called a driver in these {cohort} ({tested})."
+    often = drivers.nlargest(_NAMED, "n_mutated")
+    counts = listing([f"{gene} ({n:,})" for gene, n in zip(often["gene"], often["n_mutated"], strict=True)])
+    return (
+        f"{counted(len(drivers), 'gene')} {'are called drivers' if len(drivers) > 1 else 'is called a driver'} in "
+        f"these {cohort} ({tested}). Most often mutated: {counts}. "
+        + (f"The samples fall into {n_subgroups} subgroups." if n_subgroups > 1 else "No subgroups were found.")
+    )
+
+
+def _calls(genes: pd.DataFrame) -> Iterator[Finding]:
+    own, helped = (genes["gene"][genes["call"] == call].tolist() for call in (_OWN, _HELPED))
+    if own:
+        yield Finding(f"Called ({len(own):,})", "On this cohort's own evidence." * ("q_alone" in genes), own)
+    if helped:
+        detail = "This cohort alone would not call them. They rest also on other cohorts, or on the gene network."
+        yield Finding(f"Called with earlier knowledge ({len(helped):,})", detail, helped)
+
+
+def _subgroup_findings(subgroups: pd.DataFrame) -> Iterator[Finding]:
+    for row in subgroups.to_dict("records") if len(subgroups) > 1 else ():
+        markers = list(filter(None, row["markers"].split(", ")))
+        detail = ": ".join(filter(None, [counted(row["n_samples"], "sample"), row.get("label")]))
+        detail += ". Marked by:" if markers else ". No gene of its own."
+        yield Finding(f"Subgroup {row['component']}", detail, markers, f"#subgroup={row['component']}")
+
+
+def _differences(tables: dict[str, Table]) -> Iterator[Finding]:
+    pairs, groups = tables["pairs"].rows, tables["groups"].rows
+    for name, rows in {"pairs": pairs, "groups": groups}.items():
+        if len(rows) and not rows["significant"].any():
+            yield Finding(
+                name.capitalize(), f"None of {counted(len(rows), 'comparison')} is significant.", link=f"#{name}"
+            )
+    for relation, rows in pairs[pairs["significant"]].groupby("relation"):
+        named = [f"{gene} and {other}" for gene, other in zip(rows["gene"][:_NAMED], rows["other"], strict=False)]
+        more = f"; {len(rows) - _NAMED:,} more" * (len(rows) > _NAMED)
+        yield Finding(f"Pairs that {relation} ({len(rows):,})", f"{'; '.join(named)}{more}.", link="#pairs")
+    for group, rows in groups[groups["significant"] & (groups["log_odds"] > 0)].groupby("group", sort=False):
+        yield Finding(f"More often mutated in {group}", genes=rows["gene"].tolist(), link="#groups")
+
+
+def _sections(result: McgfinderResult, tables: dict[str, Table]) -> Iterator[Section]:
+    columns = ["gene", "rank", "call", "qvalue", "n_mutated", "expected", "ratio", "role", "component"]
+    genes = View(
+        "genes",
+        columns,
+        only="significant",
+        lacking="is beyond the first {last} genes, which this page holds",
+        printed=max(len(result.drivers), PAGE_ROWS),
+    )
+    hotspots = View("hotspots", ["gene", "hotspot", "n_carriers", "share", "changes"], "Hotspots")
+    oncoplot = Panel("oncoplot", "Each column is a sample. On the right is each gene's share of the samples.")
+    yield Section("genes", "Genes", [genes, hotspots], [oncoplot])
+    if len(tables["subgroups"].rows) > 1:
+        views = [
+            View("subgroups", ["component", "label", "n_samples", "stability", "burden", "markers"]),
+            View("associations", _ASSOCIATION_COLUMNS, "Clinical features", only="significant", menu="column"),
+        ]
+        caption = "The drivers in each subgroup. They made the subgroups, so their differences are not tested."
+        yield Section("subgroups", "Subgroups", views, [Panel("subgroups", caption)] * (len(result.profiles) > 0))
+    if len(result.pairs):
+        note = "Whether two genes are mutated together more or less often than burden and panel explain."
+        view = View("pairs", _PAIR_COLUMNS, note=note, only="significant", lacking=NOT_COMPARED)
+        panels = [Panel("pairs", "Pairs of the genes that are mutated most often.")]
+        yield Section("pairs", "Pairs", [view], panels if tables["pairs"].rows["significant"].any() else [])
+    if len(result.groups):
+        view = View("groups", GROUP_COLUMNS, note=GROUP_NOTE, only="significant", menu="group", lacking=NOT_COMPARED)
+        panel = Panel("groups", f"The genes that differ most by {result.run['parameters']['groups']}.")
+        yield Section("groups", "Groups", [view], [panel])
+    yield Section("samples", "Samples", [View("samples", _SAMPLE_COLUMNS, menu="component")])
+    checks = [
+        Panel("observed_expected", "Each gene against its background. Those above the line are mutated in excess."),
+        Panel(
+            "qq",
+            "P-values against chance. Sound ones follow the line, or lie under it where counts are small, until the "
+            "drivers leave it.",
+        ),
+        Panel("network", f"Links in the network ({result.run['network']}). Larger nodes are mutated in more samples."),
+    ]
+    yield Section("evidence", "Evidence", panels=checks)
+
+
+def _gene_card(result: McgfinderResult) -> Card:
+    inks, threshold = palette("mutation"), f"{result.run['parameters']['q_threshold']:g}"
+    colours = {"missense": inks["Missense"], "truncating": inks["Nonsense"]}
+    parts: list[Line | Facts | Marks | View] = [
+        Line("Called, with q = {qvalue}.", {"significant": "yes"}),
+        Line("This cohort's own evidence is enough for that: alone it gives q = {q_alone}.", {"call": _OWN}),
+        Line("The call rests on earlier knowledge: this cohort alone gives q = {q_alone}.", {"call": _HELPED}),
+        Line(f"Not called: q = {{qvalue}} is not below {threshold}.", {"call": "no"}),
+        Line("That does not show it to be a passenger.", {"call": "no"}),
+        Line("Samples with a mutation in it: {n_mutated}, where passengers alone would give {expected}."),
+        Line("In patients, that is {ratio} times the expected number (95% interval {ratio_low} to {ratio_high})."),
+        Line("Its mutations here are those of an oncogene.", {"role": "oncogene"}),
+        Line("Its mutations here are those of a tumour suppressor.", {"role": "suppressor"}),
+        Line("It has so many silent mutations that its count says little.", {"silent_excess": "yes"}),
+        Facts("Effect", ["n_missense", "ratio_missense", "n_truncating", "ratio_truncating", "n_silent", "hotspot"]),
+        Facts("Evidence in this cohort", _EVIDENCE),
+        Facts(
+            "Earlier knowledge",
+            ["catalogue_cohorts", "catalogue_weight", "p_catalogue", "neighbours", "network_weight"],
+        ),
+        Marks("Mutations along the protein", "residues", "residue", "n_carriers", "label", "kind", colours, "length"),
+        View("hotspots", ["hotspot", "n_carriers", "share", "changes", "n_catalogue"], "Hotspots"),
+        View("profiles", ["component", *_PROFILE_COLUMNS], "By subgroup"),
+        View("groups", GROUP_COLUMNS[1:], "By group"),
+        View("pairs", _PAIR_COLUMNS, "Pairs", only="significant", keys=["gene", "other"]),
+        View("mutations", ["sample", "variant_class", "component"], "Samples"),
+        View("copy_number", ["sample", "variant_class"], "Copy number, which is not tested"),
+    ]
+    return Card("genes", "gene", "{gene}", parts)
+
+
+def _sample_card(samples: Table) -> Card:
+    facts = Facts("", [name for name in samples.rows if name != "sample"])
+    mutations = View("mutations", ["gene", "variant_class", "significant"], "Mutations in the leading genes")
+    changes = View("copy_number", ["gene", "variant_class"], "Copy number")
+    return Card("samples", "sample", "{sample}", [facts, mutations, changes])
+
+
+_SUBGROUP_CARD = Card(
+    "subgroups",
+    "component",
+    "Subgroup {component}",
+    [
+        Facts("", ["label", "n_samples", "n_patients", "stability", "burden", "markers"]),
+        View("profiles", ["gene", *_PROFILE_COLUMNS], "Drivers", only="marks"),
+        View("associations", [name for name in _ASSOCIATION_COLUMNS if name != "component"], "Clinical make-up"),
+        View("samples", [name for name in _SAMPLE_COLUMNS if name != "component"], "Samples"),
+        Facts("Kinds of passenger mutation", ["C>A", "C>G", "C>T", "T>A", "T>C", "T>G", "indels"]),
+    ],
+)

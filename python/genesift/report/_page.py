@@ -1,23 +1,24 @@
 """Putting the page together."""
 
-import base64
-import io
-import threading
-import warnings
+import dataclasses
+from collections.abc import Callable
 from typing import Any
 
 import jinja2
-import matplotlib
-import pandas as pd
-from matplotlib.backends.backend_svg import FigureCanvasSVG
-from matplotlib.figure import Figure
-from matplotlib.layout_engine import ConstrainedLayoutEngine
 
-from genesift.results import CocaResult, McgfinderResult, Result
+from genesift._version import __version__
+from genesift.results import CocaResult, CohortResults, McgfinderResult, Result
 from genesift.results.stored import as_result
 
-from . import _coca, _mcgfinder
+from . import _coca, _cohorts, _mcgfinder
+from ._content import PAGE_ROWS, Content, View
+from ._drawing import begin_drawing
+from ._input import data_name, settings
 from ._methods import methods
+from ._names import packed_names
+
+# Under 5 MB, which any mail server passes.
+MOST_BYTES = 4_900_000
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader(__package__),
@@ -26,48 +27,81 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
-_TEMPLATES.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-# matplotlib's settings are global: reports in two threads would restore each other's.
-_DRAWING = threading.Lock()
 
 
-def render(result: Result) -> str:
-    """The report's HTML. The same result gives the same text, whatever the user's matplotlib settings."""
-    if isinstance(result, McgfinderResult):
-        content = _mcgfinder.content(result)
+def begin_report(result: Result | CohortResults, *, name: str = "", linked: bool = False) -> Callable[[], str]:
+    """Start the figures, and give the function that finishes the page. `linked` cohorts have folders beside it."""
+    if isinstance(result, CohortResults):
+        content, about = _cohorts.content(result, linked), _cohorts.about(result)
+    elif isinstance(result, McgfinderResult):
+        content, about = _mcgfinder.content(result), _about(result, _mcgfinder.in_plain_words)
     else:
-        content = _coca.content(as_result(result, CocaResult))
-    with _DRAWING, matplotlib.rc_context(), warnings.catch_warnings():
-        matplotlib.rcdefaults()
-        # The browser sets the text, so it stays editable and can use letters that matplotlib's font lacks.
-        matplotlib.rcParams.update({"svg.fonttype": "none", "svg.hashsalt": "genesift"})
-        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
-        images = [_image(panel.draw()) for panel in content.panels]
+        content, about = _coca.content(as_result(result, CocaResult)), _about(result, str)
+    about["name"] = name or about["name"]
+    panels = [panel for section in content.sections for panel in section.panels]
+    images = begin_drawing(result.groups if isinstance(result, CohortResults) else result, panels)
+
+    def finish() -> str:
+        tables = {name: table for name, table in content.tables.items() if len(table.rows)}
+        packed = {name: table.packed() for name, table in tables.items()}
+        names = packed_names(_genes(content))
+        page = _TEMPLATES.get_template("page.html")
+        parts = {"content": content, "layout": _layout(content), "names": names, "version": __version__, **about}
+        parts |= {"first_rows": {view.table: _first_rows(content, view) for view in _views(content)}}
+        parts |= {"figures": images()}
+        while (excess := len((text := page.render(packed=packed, **parts)).encode()) - MOST_BYTES) > 0:
+            largest = max(packed, key=lambda name: len(packed[name][0]))
+            size, n_rows = len(packed[largest][0]), packed[largest][1]
+            if not n_rows:
+                break
+            # By at least a tenth, or this could take many rounds, and at most by half, or one table would pay for all.
+            packed[largest] = tables[largest].packed(int(n_rows * min(max(1 - excess / size, 0.5), 0.9)))
+        return text
+
+    return finish
+
+
+def _about(result: Result, reworded: Callable[[str], str]) -> dict[str, Any]:
     paragraph, references = methods(result)
-    return _TEMPLATES.get_template("page.html").render(
-        content=content,
-        headline=result.headline(),
-        run=result.run,
-        figures=list(zip(content.panels, images, strict=True)),
-        account=_account(result.account),
-        paragraph=paragraph,
-        references=references,
-    )
+    return {
+        "name": data_name(result),
+        "notes": [reworded(note) for note in result.run["notes"]],
+        "preset": result.run["preset"],
+        "paragraph": reworded(paragraph),
+        "references": references,
+        "settings": settings(result),
+    }
 
 
-def _image(figure: Figure) -> dict[str, Any]:
-    # Left to savefig, the layout would cost a whole extra drawing.
-    FigureCanvasSVG(figure)
-    ConstrainedLayoutEngine().execute(figure)
-    figure.set_layout_engine(None)
-    svg = io.BytesIO()
-    figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-    width, height = figure.get_size_inches()
-    return {"base64": base64.b64encode(svg.getvalue()).decode(), "width": width, "height": height}
+def _views(content: Content) -> list[View]:
+    """Those that have rows."""
+    views = [view for section in content.sections for view in section.views]
+    return [view for view in views if view.table in content.tables and len(content.tables[view.table].rows)]
 
 
-def _account(account: pd.DataFrame) -> list[dict[str, Any]]:
-    return [
-        {"input": source, "unit": unit, "read": rows["count"].sum(), "outcomes": rows.fillna("").to_dict("records")}
-        for (source, unit), rows in account.groupby(["input", "unit"], sort=False, observed=True)
-    ]
+def _first_rows(content: Content, view: View) -> str:
+    """For viewers that run no scripts."""
+    table = content.tables[view.table]
+    rows = table.rows.head(PAGE_ROWS)[[name for name in view.columns if name in table.rows]]
+    rows = rows.astype(object).where(rows.notna(), "").rename(columns=table.heading)
+    return rows.to_html(index=False, border=0, float_format="{:.3g}".format)
+
+
+def _genes(content: Content) -> list[str]:
+    tables = [content.cards["gene"].table, "absent"]
+    return [gene for name in tables if name in content.tables for gene in content.tables[name].rows["gene"].tolist()]
+
+
+def _layout(content: Content) -> dict[str, Any]:
+    """What the script needs besides the tables."""
+
+    def typed(part: Any) -> dict[str, Any]:
+        return {"type": type(part).__name__, **dataclasses.asdict(part)}
+
+    return {
+        "views": {view.table: typed(view) for view in _views(content)},
+        "cards": {name: typed(card) | {"parts": list(map(typed, card.parts))} for name, card in content.cards.items()},
+        "unseen": content.unseen,
+        "links": content.links,
+        "pageRows": PAGE_ROWS,
+    }

@@ -18,16 +18,18 @@ class CohortResults(dict[str, McgfinderResult]):
     """
 
     method = "cohorts"
-    tsv_tables = ("cohorts",)
+    tsv_tables = ("cohorts", "genes", "groups")
 
     def __init__(
         self,
         results: Mapping[str, McgfinderResult],
         *,
         failed: Mapping[str, str],
+        genes: pd.DataFrame,
+        groups: pd.DataFrame,
     ) -> None:
         super().__init__(results)
-        self.failed = dict(failed)
+        self.failed, self.genes, self.groups = dict(failed), genes, groups
 
     @property
     def cohorts(self) -> pd.DataFrame:

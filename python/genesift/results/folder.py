@@ -6,6 +6,7 @@ import json
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Callable
 from contextlib import AbstractContextManager
 from pathlib import Path
 from urllib.parse import quote
@@ -36,8 +37,8 @@ def reserve(folder: Path, method: str, inputs: object) -> AbstractContextManager
     return reserved(folder, method, [*(f"{name}.tsv" for name in kind.tsv_tables), STORE, REPORT, RECORD], inputs)
 
 
-def files_of(result: Result | CohortResults, report: str | None) -> dict[str, bytes]:
-    """The content of a result's folder. `report` is the page's text."""
+def files_of(result: Result | CohortResults, report: Callable[[], str] | None) -> dict[str, bytes]:
+    """The content of a result's folder. `report` gives the page, and is called last: its figures may be under way."""
     files = {f"{name}.tsv": to_tsv(getattr(result, name)) for name in result.tsv_tables}
     if isinstance(result, Result):
         files[STORE], record = _to_h5ad(result), result.run
@@ -46,7 +47,7 @@ def files_of(result: Result | CohortResults, report: str | None) -> dict[str, by
         record = {"method": result.method, "version": __version__, "format_version": FORMAT_VERSION}
         record |= {"folders": {name: folders[name] for name in result}, "failed": result.failed}
     if report is not None:
-        files[REPORT] = report.encode()
+        files[REPORT] = report().encode()
     return files | {RECORD: (json.dumps({**record, "files": [*files, RECORD]}, indent=2) + "\n").encode()}
 
 

@@ -16,6 +16,7 @@ from genesift.core.parallel import run_each
 from genesift.io.mutations.read import read_mutations
 from genesift.results import CohortResults, McgfinderResult
 
+from .across import compare_cohorts, genes_by_cohort
 from .kernels.decomposition import FEWEST_SAMPLES
 from .options import ManyCohortOptions
 from .run import analyse, run
@@ -31,12 +32,13 @@ def run_apart(cohorts: Mapping[str, Mutations | GenesiftError], options: ManyCoh
 
 
 def run_split(mutations: Mutations, by: str, options: ManyCohortOptions) -> CohortResults:
-    return _run_all(analyse, _split(read_mutations(mutations, options, sample_columns=[by]), by), options)
+    columns = list(dict.fromkeys(filter(None, [by, options["groups"]])))
+    return _run_all(analyse, _split(read_mutations(mutations, options, sample_columns=columns), by), options)
 
 
 def together(results: Mapping[str, McgfinderResult], failed: Mapping[str, str]) -> CohortResults:
     """The results, compared with each other."""
-    return CohortResults(results, failed=failed)
+    return CohortResults(results, failed=failed, genes=genes_by_cohort(results), groups=compare_cohorts(results))
 
 
 def _run_all(
@@ -100,10 +102,11 @@ def _split(adata: AnnData, by: str) -> dict[str, AnnData]:
 
 def _cohort(adata: AnnData, members: np.ndarray) -> AnnData:
     """What reading these samples alone would give: without the genes and rows of other cohorts."""
-    account, uns = Account(adata.uns["account"]), dict(adata.uns)
+    account, uns = Account.of(adata.uns), dict(adata.uns)
     genes = slice(None)
+    for name in uns.keys() & {"mutations", "copy_number"}:
+        uns[name] = uns[name][uns[name]["sample"].isin(adata.obs_names[members])]
     if "mutations" in uns:
-        uns["mutations"] = uns["mutations"][uns["mutations"]["sample"].isin(adata.obs_names[members])]
         genes = adata.var_names.isin(uns["mutations"]["gene"].unique())
         account.leave_out("mutations", "rows", "in another cohort", len(adata.uns["mutations"]) - len(uns["mutations"]))
     part = AnnData(
@@ -112,7 +115,8 @@ def _cohort(adata: AnnData, members: np.ndarray) -> AnnData:
         var=adata.var.iloc[genes].copy(),
         layers={name: layer[members][:, genes] for name, layer in adata.layers.items() if name},
     )
+    # Not by name: a cohort's result may go to those who should not see the others' patients.
     account.leave_out("mutations", "samples", "in another cohort", adata.n_obs - part.n_obs)
     account.leave_out("mutations", "genes", "in another cohort", adata.n_vars - part.n_vars)
-    part.uns = uns | {"account": account.table()}
+    part.uns = uns | account.tables()
     return part

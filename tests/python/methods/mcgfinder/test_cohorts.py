@@ -70,6 +70,7 @@ def test_many_cohorts_are_one_result_and_still_a_dict(cohorts, alone, tmp_path):
     for copy in (gs.read_result(tmp_path), pickle.loads(pickle.dumps(results))):
         assert repr(copy) == repr(results)
         assert copy.failed == results.failed
+        pd.testing.assert_frame_equal(copy.genes, results.genes)
 
 
 def test_the_command_writes_the_cohorts_that_it_can_and_says_which(command, cohorts, tmp_path):
@@ -79,3 +80,4 @@ def test_the_command_writes_the_cohorts_that_it_can_and_says_which(command, coho
     assert done.returncode == 3, done.stderr
     assert "Written: good\nNot written: small: mCGfinder needs at least 10 samples" in done.stderr
     assert [path.name for path in (tmp_path / "out").iterdir() if path.is_dir()] == ["good"]
+    assert (tmp_path / "out/report.html").exists()
