@@ -5,6 +5,7 @@ from scipy import sparse
 from scipy.sparse.csgraph import connected_components
 
 from .events import Events, incidence
+from .segments import runs
 
 # A sample's likely relative is sought among the carriers of its rarest shared mutations.
 RAREST = 20
@@ -16,8 +17,8 @@ CERTAIN_SHARED = 20
 CERTAIN_COSINE_OF_SITES, CERTAIN_COSINE_OF_GENES = 0.5, 0.95
 # A site that more samples share than one patient gives is an artefact of their batch, or a driver.
 MOST_SAMPLES = 20
-# A gain or loss is one event, which strangers share: a run of neighbouring genes, less a few that its table lacks.
-SHORTEST_SEGMENT, WIDEST_GAP = 3, 3
+# A gain or loss is one event, which strangers share. So many neighbouring genes may be one.
+SHORTEST_SEGMENT = 3
 
 
 def find_patients(labels: np.ndarray, events: Events, places: np.ndarray) -> np.ndarray:
@@ -30,8 +31,11 @@ def find_patients(labels: np.ndarray, events: Events, places: np.ndarray) -> np.
         is_telling = np.bincount(features[kept])[features] <= MOST_SAMPLES
     else:
         features, certain = events.gene, CERTAIN_COSINE_OF_GENES
-        kept, length = _runs(events, places)
-        is_telling = length < SHORTEST_SEGMENT
+        # Among the cohort's own genes, a segment shows in a panel too.
+        run = runs(events.carrier, events.gene, places, np.unique(events.gene))
+        start = np.full(len(run), np.iinfo(np.int64).max)
+        np.minimum.at(start, run, places[events.gene, 1])
+        kept, is_telling = places[events.gene, 1] == start[run], np.bincount(run)[run] < SHORTEST_SEGMENT
     patient = labels
     while True:
         n_patients = patient.max() + 1
@@ -43,20 +47,6 @@ def find_patients(labels: np.ndarray, events: Events, places: np.ndarray) -> np.
         if not len(first):
             return patient
         patient = connected_components(incidence(first, second, (n_patients, n_patients)), directed=False)[1][patient]
-
-
-def _runs(events: Events, places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Whether each entry starts a run of neighbouring genes in its sample, and how long its run is."""
-    seen = np.flatnonzero(np.bincount(events.gene))
-    rank = np.zeros(len(places), np.int64)
-    rank[seen[np.lexsort(places[seen].T[::-1])]] = np.arange(len(seen))
-    order = np.argsort(events.carrier.astype(np.int64) << 32 | rank[events.gene], kind="stable")
-    gene, carrier = events.gene[order], events.carrier[order]
-    chromosome = places[gene, 0]
-    is_close = (np.diff(carrier) == 0) & (np.diff(chromosome) == 0) & (np.diff(rank[gene]) <= WIDEST_GAP)
-    starts = np.r_[True, ~is_close | (chromosome[1:] < 0)]
-    run, back = np.cumsum(starts), np.argsort(order)
-    return starts[back], np.bincount(run)[run][back]
 
 
 def _relatives(
