@@ -20,7 +20,7 @@ from genesift.io.tables.text import as_index
 
 from .category_codes import Coded
 from .left_out import leave_out_rows
-from .panels import NO_PANEL, panel_table, read_panels, read_sample_panels
+from .panels import EXOME, NO_PANEL, panel_table, read_panels, read_sample_panels
 
 
 def settled(adata: AnnData, options: MutationOptions, account: Account) -> AnnData:
@@ -111,7 +111,7 @@ def _declare_panels(adata: AnnData, assigned: dict[str, str], panels: dict[str, 
     absent = [sample for sample in adata.obs_names if sample not in assigned]
     warn_of_samples(absent, "are not in `sample_panels`, and are taken for whole exomes")
     of_sample = pd.Categorical(
-        ["" if assigned.get(name, NO_PANEL) == NO_PANEL else assigned[name] for name in adata.obs_names]
+        ["" if assigned.get(name, EXOME) in (NO_PANEL, EXOME) else assigned[name] for name in adata.obs_names]
     )
     adata.obs["panel"] = of_sample
     adata.uns["panels"] = panel_table(panels, set(of_sample.categories) - {""})

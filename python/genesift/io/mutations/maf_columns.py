@@ -51,7 +51,6 @@ SPELLINGS = {
 }
 # Other tables have columns of these names too, which are not read.
 _OF_ANNOVAR, _OF_VEP = ("vcf_chromosome", "vcf_filter"), ("variation", "extra", "codons", "canonical", "zygosity")
-_STEPS = ((("region",), from_annovar), (_OF_VEP, from_vep), (("residue",), with_amino_acids))
 # A matrix may annotate its samples or genes under these.
 _VAGUE = ("IND", "Donor_ID", "Donor", "Impact", "Type")
 REQUIRED = ("sample", "gene", "class")
@@ -79,7 +78,7 @@ def locate(header: Sequence[str], options: MutationOptions, sample_columns: Sequ
     unread = [field for field in ("patient", "entrez", "ensembl") if found[field] in (found["sample"], found["gene"])]
     if found["region"] is None:
         unread += _OF_ANNOVAR
-    if find(header, "Location") != found["position"] or find(header, "Allele") is None:
+    if not _is_vep(header):
         unread += _OF_VEP
         unread += ["residue"] * (found["change"] is not None)
     if found["residue"] is None or "residue" in unread:
@@ -120,7 +119,12 @@ class MutationRows:
         min_cells = max(positions[field] for field in REQUIRED if field in positions) + 1
         if (build := positions.pop("build", None)) is not None:
             self.builds.update(row[build] for row in table.first_rows())
-        if steps := [step for fields, step in _STEPS if positions.keys() & fields]:
+        applies = {
+            from_annovar: "region" in positions,
+            from_vep: _is_vep(table.header),
+            with_amino_acids: "residue" in positions,
+        }
+        if steps := list(filter(applies.get, applies)):
             rows = pl.concat(clean_columns(table, positions, min_cells))
             for step in steps:
                 rows = step(rows)
@@ -161,10 +165,18 @@ class MutationRows:
         return columns
 
 
+def _is_vep(header: Sequence[str]) -> bool:
+    """vcf2maf copies VEP's columns too, but has a position of its own."""
+    location = find(header, "Location")
+    return location is not None and location == find(header, *SPELLINGS["position"])
+
+
 def _check_header(table: Table, found: Collection[str], required: Sequence[str]) -> None:
     missing = [field for field in required if field not in found]
     if {"gene", "class"} <= {*missing}:
-        raise InputError(f"{table.name} has no genes and no classes, only {examples(table.header, 12)}. {ANNOTATE}")
+        raise InputError(
+            f"{table.name} has no genes and no classes, only {examples(filter(None, table.header), 12)}. {ANNOTATE}"
+        )
     if missing:
         remedies = {
             "sample": " If each file is one sample, set `sample_from_file`.",

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -19,11 +20,11 @@ from genesift.io.tables.headings import SAMPLE_HEADINGS, find
 from genesift.io.tables.read import open_table, whole
 from genesift.io.tables.text import as_names
 
-NO_PANEL = "NA"
+NO_PANEL, EXOME = "NA", "WXS"
 _BLANKS = {"", "NA", "N/A"}
 # The ids of cBioPortal's other profiles, which have panels of their own.
 _OTHER_PROFILES = ("gistic", "cna", "cna_rae", "cna_consensus", "linear_CNA", "log2CNA", "structural_variants", "sv")
-# The longest case list, of GENIE, has about 6 MB. A study's tables of data are far larger, and are not opened.
+# A case list of half a million samples is smaller. A study's large tables of data are not opened.
 _LARGEST_PROPERTIES = 1 << 24
 _PANEL_PROPERTIES = {"stable_id", "gene_list"}
 _WHOLE_EXOME = {"WXS", "WES", "WGS", "WXS/WGS"}
@@ -31,11 +32,11 @@ _WHOLE_EXOME = {"WXS", "WES", "WGS", "WXS/WGS"}
 
 def properties_of(file: Path) -> dict[str, str]:
     """The "name: value" lines of a file that was met in a folder, or none if it is not of that kind."""
-    if not file.is_file() or file.name.startswith(".") or extension(file) not in (".txt", ""):
-        return {}
-    if file.stat().st_size > _LARGEST_PROPERTIES or not re.match(r"#|\w+ *:", next(read_lines(file), "")):
-        return {}
-    return {name: " ".join(values).strip() for name, values in read_properties(file).items()}
+    with suppress(InputError, OSError):  # Any folder may hold other programs' files.
+        is_small_text = extension(file) in (".txt", "") and file.is_file() and file.stat().st_size < _LARGEST_PROPERTIES
+        if is_small_text and re.match(r"#|\w+ *:", next(read_lines(file), "")):
+            return {name: " ".join(values).strip() for name, values in read_properties(file).items()}
+    return {}
 
 
 def read_panels(source: Any) -> dict[str, list[str]]:
@@ -55,10 +56,10 @@ def read_panels(source: Any) -> dict[str, list[str]]:
 
 
 def read_sample_panels(source: Any, profile: str | None = None) -> dict[str, str]:
-    """The panel of each sample that was sequenced, "" for a whole exome.
+    """The panel of each sample that was sequenced, or `EXOME`.
 
-    cBioPortal writes NA both for an exome and for a sample that was not sequenced. Those map to NA. Of a study's
-    matrix only the column `profile` counts.
+    cBioPortal writes NA both for an exome and for a sample that was not sequenced. Those map to `NO_PANEL`.
+    Of a study's matrix only the column `profile` counts.
     """
     if isinstance(source, list):
         return {sample: panel for each in source for sample, panel in read_sample_panels(each).items()}
@@ -77,7 +78,7 @@ def read_sample_panels(source: Any, profile: str | None = None) -> dict[str, str
     samples = columns[find(table.header, *SAMPLE_HEADINGS) or int(position == 0)]
     pairs = zip(samples, columns[position].fill_null(""), strict=True)
     return {
-        sample: NO_PANEL if panel in _BLANKS else "" if panel.upper() in _WHOLE_EXOME else panel
+        sample: NO_PANEL if panel in _BLANKS else EXOME if panel.upper() in _WHOLE_EXOME else panel
         for sample, panel in pairs
         if sample
     }

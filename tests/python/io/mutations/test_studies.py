@@ -75,6 +75,13 @@ def test_each_study_keeps_its_own_panel_and_samples(tmp_path):
     assert "".join(read_maf(tmp_path).obs["panel"].str[0]) == "BBBSS"
 
 
+def test_an_exome_without_calls_is_in_the_cohort(tmp_path):
+    rows = [["SAMPLE_ID", "mutations"], ["a", "BIG"], ["b", "NA"], ["c", "WXS"], ["d", "NA"]]
+    write(tmp_path / "meta_data.txt", "of another program".encode("utf-16"))
+    matrix(study(tmp_path, listed=None), rows)
+    assert read_maf(tmp_path).obs["panel"].to_dict() == {"a": "BIG", "b": "", "c": ""}
+
+
 @pytest.mark.skipif(not os.path.isdir("/dev/fd"), reason="needs named file descriptors")
 @pytest.mark.parametrize("panel", ["TP53\nKRAS\n", "stable_id: P\ngene_list: TP53\tKRAS\n"])
 def test_samples_and_panels_through_pipes(panel):
