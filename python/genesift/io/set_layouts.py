@@ -16,7 +16,7 @@ from .tables.axis_names import check_genes, gene_share, is_numbering, warn_of_lo
 from .tables.file_table import LIST_SEPARATORS, FileTable
 from .tables.files import FilePath, extension, plain_name
 from .tables.headings import find, find_gene, is_heading, key
-from .tables.layout import extent, is_comment, split_lines
+from .tables.layout import SAMPLED_ROWS, extent, is_comment, split_lines
 from .tables.numbers import Numbers, is_number, looks_numeric
 from .tables.read import Table, whole
 from .tables.text import as_names
@@ -77,7 +77,7 @@ def sets_in_table(table: Table, name: str) -> list[GeneSet]:
     if gene is None and _is_row_of_data(table.header, rows):
         table.treat_header_as_row()
     header, columns = table.header, whole(table)
-    shares = {at: gene_share(column) for at, column in enumerate(columns) if column.count()}
+    shares = {at: gene_share(column.unique()) for at, column in enumerate(columns) if column.count()}
     if not shares:
         return []
     of_genes = [at for at, share in shares.items() if share > _COLUMN_OF_GENES]
@@ -85,8 +85,9 @@ def sets_in_table(table: Table, name: str) -> list[GeneSet]:
         return [GeneSet(name, [columns[at][0] for at in shares if not is_number(columns[at][0]) or len(of_genes) != 1])]
     if gene is None:
         # Of a regulator and its targets, it is the regulator that repeats.
-        unlike_rows = {at: (shares[at], not is_numbering(columns[at]), columns[at].n_unique()) for at in shares}
-        gene = max(of_genes, key=lambda at: columns[at].n_unique()) if of_genes else max(shares, key=unlike_rows.get)  # type: ignore[arg-type]
+        gene = max(
+            shares, key=lambda at: (at in of_genes or shares[at], not is_numbering(columns[at]), columns[at].n_unique())
+        )
     check_genes(columns[gene], table.name)
     others = {at: columns[at] for at in shares if at != gene}
     weight = next((at for at, column in others.items() if _are_directions(column)), find(header, *_WEIGHT_HEADINGS))
@@ -168,9 +169,11 @@ def _has_sets_in_columns(table: Table, rows: list[list[str]]) -> bool:
     if all(cell and _DESCRIPTION.fullmatch(cell) for name, cell in zip(table.header, rows[0], strict=True) if name):
         return True
     is_named = gene_share(as_names(table.header)) < _COLUMN_OF_GENES or not isinstance(table, FileTable)
-    are_genes = all(
-        gene_share(column.tail(-1) if column.count() > 1 else column) > _COLUMN_OF_GENES for column in columns
-    )
+    shares = [gene_share(column.tail(-1) if column.count() > 1 else column) for column in columns]
+    # Another species' genes show less, but alike in each column. An id beside a name is neither a third nor shorter.
+    are_names = not any(column.str.contains(r"\s").any() or not _are_words(column) for column in columns)
+    are_many = len(columns) > 2 or (columns[0][-1] is None) != (columns[1][-1] is None)
+    are_genes = min(shares) > _COLUMN_OF_GENES or (are_names and are_many and np.ptp(shares) < 0.5)
     return is_named and are_genes and not _are_same_genes(columns[0], columns[1])
 
 
@@ -196,13 +199,16 @@ def _in_matrix(source: str, header: list[str], others: dict[int, pl.Series], lab
     numeric = {header[at]: _as_flags(column) for at, column in others.items() if header[at] and not _are_words(column)}
     if not numeric:
         return []
-    numbers = [column.set(~looks_numeric(column).fill_null(True), "1") for column in numeric.values()]
-    values = np.nan_to_num([Numbers(source).parse(column, str) for column in numbers], posinf=np.inf, neginf=-np.inf)
+    cells = pl.concat(numeric.values())
+    is_word = cells.is_in(cells.unique().filter(~looks_numeric(cells.unique()).fill_null(True)).implode())
+    values = Numbers(source).parse(cells.set(is_word, "1"), str).reshape(len(numeric), -1)
+    values[np.isnan(values)] = 0
     are_flags = np.isin(values, (-1, 0, 1)).all() and (values == 0).any()
     if not (are_flags or (len(values) > 1 and (values == 0).mean() >= 0.5)) or len(values) == 1 < len(others):
         return []
-    for column in numeric.values():
-        Numbers(source).parse(column, lambda at: f"for {labels[at]}")  # Refuses the words that passed for 1.
+    if is_word.any():
+        at = is_word.arg_true()[0]
+        raise InputError(f"{source} holds {cells[at]!r} for {labels[at % len(labels)]}. Write 1, 0 or a weight.")
     names, genes = as_names(list(numeric)), labels.fill_null("")
     if gene_share(names) > max(gene_share(genes), _COLUMN_OF_GENES):
         names, genes, values = genes, names, values.T
@@ -267,7 +273,7 @@ def _as_flags(cells: pl.Series) -> pl.Series:
 
 
 def _are_words(cells: pl.Series) -> bool:
-    is_numeric = looks_numeric(_as_flags(cells))
+    is_numeric = looks_numeric(_as_flags(cells.drop_nulls().head(SAMPLED_ROWS)))
     return 2 * is_numeric.sum() <= is_numeric.count()
 
 

@@ -69,6 +69,8 @@ def _foreign_columns(matrix: Matrix) -> np.ndarray:
     foreign = np.zeros(len(names), bool)
     if len(names) < 3 or len(matrix.rows) < _FEWEST_GENES or not isinstance(matrix.values, np.ndarray):
         return foreign
+    if set.intersection(*map(_forms, names)):
+        return foreign
     ends = [at for at in range(len(names)) if min(at, len(names) - 1 - at) < _COLUMNS_AT_EACH_END]
     foreign[ends] = _unlike_the_others(pd.DataFrame(_some_genes(matrix)[:, ends]))
     is_summary = np.array([_SUMMARY.fullmatch(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)) is not None for name in names])

@@ -27,13 +27,12 @@ _ZERO_RUN_CELL = "\0\0"
 
 
 def parse_columns(text: bytes, separator: str, width: int, positions: Mapping[str, int], kinds: Kinds) -> pl.DataFrame:
-    schema: dict[str, pl.DataType] = dict.fromkeys(map(str, range(width)), pl.String())
     scan = pl.scan_csv(
         text,
         has_header=False,
         separator=separator,
         quote_char=None,
-        schema=schema | {str(at): kinds[name] for name, at in positions.items()},
+        schema=dict.fromkeys(map(str, range(width)), pl.String),
         truncate_ragged_lines=True,
         extra_columns="ignore",
         missing_columns="insert",
@@ -50,11 +49,15 @@ def parse_cells(text: bytes, separator: str) -> pl.DataFrame:
 
 
 def nonzero_cells(lists: pl.DataFrame, width: int) -> pl.DataFrame:
-    cell = pl.col("cell")
-    place = pl.when(cell == _ZERO_RUN_CELL).then(_ZERO_RUN).otherwise(1).cum_sum() - 1
-    cells = lists.to_series().explode().to_frame("cell").with_columns(place=place)
-    found = cells.filter(cell != "0", cell != _ZERO_RUN_CELL)
-    return found.select(cell, row=pl.col("place") // width, column=pl.col("place") % width)
+    """The row, column and text of the cells of `parse_cells` that are not just 0."""
+    cells = lists.to_series().explode()
+    is_run = cells == _ZERO_RUN_CELL
+    kept = (~is_run & (cells != "0")).arg_true().to_numpy()
+    n_runs_before = np.searchsorted(is_run.arg_true().to_numpy(), kept).astype(np.uint32) if is_run.any() else 0
+    rows, columns = np.divmod(kept + (_ZERO_RUN - 1) * n_runs_before, np.uint32(width))
+    return pl.DataFrame(
+        {"cell": cells if len(kept) == len(cells) else cells.gather(kept), "row": rows, "column": columns}
+    )
 
 
 def doubtful_lines(text: bytes, separator: str, width: int, min_cells: int, header_line: bytes) -> np.ndarray:

@@ -14,6 +14,7 @@ from . import blocks, limits
 from .files import WORKBOOKS, FilePath, as_path, filled_lines, read_blocks, read_head, read_sheet
 from .headings import is_heading
 from .layout import (
+    BLANKS,
     SAMPLED_ROWS,
     IsHeader,
     Row,
@@ -143,7 +144,7 @@ class FileTable:
         """Each row that starts in a doubtful line. The further lines of such a row are marked as doubtful too."""
         lines, end = text.decode().removesuffix("\n").split("\n"), 0
         for start in np.flatnonzero(is_doubtful).tolist():
-            if start >= end and lines[start]:
+            if start >= end and lines[start].strip(BLANKS):
                 cells, end = row_at(lines, start, self.separator)
                 is_doubtful[start:end] = True
                 is_unended = self.ends_within_line and end == len(lines)

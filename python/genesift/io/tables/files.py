@@ -29,6 +29,8 @@ _DATA_SHEET_SHARE = 0.25
 # Eight rows show the layout of a wide table. So many blocks hold them below the longest preamble, GEO's.
 _FIRST_ROWS = re.compile(rb'(?:(?:\s|"?[#!^].*)*+.++){8}')
 _HEAD_BLOCKS = 8
+# Bytes of blank lines. Fewer are left in, so that messages give a line's true number.
+_BLANK_STRETCH = 4096
 _COMPRESSION = re.compile(r"\.(b?gz|bz2|xz|zst)$", re.IGNORECASE)
 _REMEDIES = {
     **dict.fromkeys([".zip", ".tar", ".tgz"], "It is an archive: unpack it first."),
@@ -97,10 +99,18 @@ def read_blocks(path: Path) -> Iterator[bytes]:
             limits.check_expansion(str(path), seen, position)
             while size > BLOCK_CHARACTERS and shown < 100 * position // size:
                 shown = next(percents, 99) + 1
-            if block.lstrip(b'\t\n,;" '):
+            if block := _without_blank_stretches(block):
                 yield block
         if shown:
             list(percents)
+
+
+def _without_blank_stretches(block: bytes) -> bytes:
+    """Millions of blank lines would each take time and memory. Samples of the block show whether it has them."""
+    samples = (block[at : at + _BLANK_STRETCH] for at in range(0, len(block), 4 * _BLANK_STRETCH))
+    if all(sample.lstrip(b'\t\n,;" ') or len(sample) < _BLANK_STRETCH for sample in samples):
+        return block
+    return re.sub(rb'(?m)^[\t\n,;" ]{%d,}\n' % _BLANK_STRETCH, b"", block)
 
 
 def _rest_of_cell(text: IO[str]) -> str:

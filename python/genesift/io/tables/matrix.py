@@ -67,13 +67,12 @@ def read_matrix(table: FileTable, decimal: str | None, as_sparse: bool, n_side: 
     numbers, side, sides, parts = Numbers(table.name, decimal), list(range(n_side)), [], list[Any]()
     for n_rows, cells in table.cells():
         if not parts and n_top:
-            n_rows, cells = n_rows - n_top, cells.with_columns(pl.col("row") - n_top).filter(pl.col("row") >= 0)
+            n_rows, cells = n_rows - n_top, cells.filter(pl.col("row") >= n_top).with_columns(pl.col("row") - n_top)
         side = side or _side_columns(table.name, header, cells, n_rows)
         is_side = pl.col("column").is_in(side)
         named, kept = cells.filter(is_side), _value_columns(table.name, header, side)
         sides.append(pl.DataFrame({str(at): _column(named, at, n_rows) for at in side}))
-        values = _values(cells.filter(~is_side), header, sides[-1].to_series(0), numbers, as_sparse)
-        parts.append(values[:, kept] if as_sparse else values.take(kept, axis=1))
+        parts.append(_values(cells.filter(~is_side), header, kept, sides[-1].to_series(0), numbers, as_sparse))
         n_values = sum(part.size for part in parts)
         limits.check(table.name, n_values, limits.DENSE_VALUES, "values", "Save data of this size as .h5ad.")
     if not sum(map(len, sides)):
@@ -184,10 +183,13 @@ def _are_row_numbers(at: int, header: list[str], side: dict[int, pl.Series]) -> 
     return has_samples is not None or any(gene_share(names) > 0.5 for names in side.values())
 
 
-def _values(cells: pl.DataFrame, header: list[str], names: pl.Series, numbers: Numbers, as_sparse: bool) -> Any:
+def _values(
+    cells: pl.DataFrame, header: list[str], kept: np.ndarray, names: pl.Series, numbers: Numbers, as_sparse: bool
+) -> Any:
     rows, columns = cells["row"].to_numpy(), cells["column"].to_numpy()
     found = numbers.parse(cells["cell"], lambda at: f"in row {names[int(rows[at])]}, column {header[columns[at]]}")
-    values = sparse.coo_matrix((found, (rows, columns)), shape=(len(names), len(header)))
+    places = np.searchsorted(kept, np.arange(len(header))).astype(np.int32)
+    values = sparse.coo_matrix((found, (rows, places[columns])), shape=(len(names), len(kept)))
     if not as_sparse:
         return values.toarray()
     values.eliminate_zeros()
