@@ -200,7 +200,8 @@ def _in_matrix(source: str, header: list[str], others: dict[int, pl.Series], lab
     if not numeric:
         return []
     cells = pl.concat(numeric.values())
-    is_word = cells.is_in(cells.unique().filter(~looks_numeric(cells.unique()).fill_null(True)).implode())
+    distinct = cells.unique()
+    is_word = cells.is_in(distinct.filter(~looks_numeric(distinct)).implode()).fill_null(False)
     values = Numbers(source).parse(cells.set(is_word, "1"), str).reshape(len(numeric), -1)
     values[np.isnan(values)] = 0
     are_flags = np.isin(values, (-1, 0, 1)).all() and (values == 0).any()

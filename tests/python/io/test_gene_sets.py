@@ -108,11 +108,11 @@ def test_gmx(name, descriptions, tmp_path):
 
 
 def test_sets_of_names_that_are_no_human_genes(tmp_path):
-    sets = {"a": ["x1", "x2", "x3"], "b": ["x4", "x5", "x6"]}
+    sets = {"a": ["orf1x", "orf2x", "orf3x"], "b": ["orf4x", "orf5x", "orf6x"]}
     rows = [[name, "na", *genes] for name, genes in sets.items()]
     pairs = [[gene, name] for name, genes in sets.items() for gene in genes]
-    columns = [["a", "b"], ["x1", "x4"], ["x2", "x5"], ["x3", ""]]
-    assert read_gene_sets(write(tmp_path / "sets.txt", columns), Account()) == sets | {"b": ["x4", "x5"]}
+    columns = [["a", "b"], ["orf1x", "orf4x"], ["orf2x", "orf5x"], ["orf3x", ""]]
+    assert read_gene_sets(write(tmp_path / "sets.txt", columns), Account()) == sets | {"b": ["orf4x", "orf5x"]}
     for content in (rows, list(zip(*rows, strict=True)), pairs, [pair[::-1] for pair in pairs]):
         assert read_gene_sets(write(tmp_path / "sets.txt", content), Account()) == sets
 

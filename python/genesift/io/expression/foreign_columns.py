@@ -21,6 +21,10 @@ _SHARED_PROFILE = 0.5
 _UNRELATED, _CLOSELY_RELATED = 0.5, 0.8
 # The spreads of samples that were measured alike differ by less.
 _OTHER_SCALE = 10
+# Nearly every single cell has another whose distribution of values is closer than this.
+_OTHER_DISTRIBUTION = 0.3
+# Positions and statistics are hardly ever 0, flags aside. A single cell lacks far more of the genes.
+_UNDETECTED = 0.1
 # STAR's two strands add up to its unstranded count but for overlapping genes. Replicates differ by more.
 _STRANDS_TOLERANCE = 0.1
 # A summary of the samples is as like them as they are, so only its name shows it. Unless most columns are such.
@@ -71,10 +75,10 @@ def _foreign_columns(matrix: Matrix) -> np.ndarray:
         return foreign
     if set.intersection(*map(_forms, names)):
         return foreign
-    ends = [at for at in range(len(names)) if min(at, len(names) - 1 - at) < _COLUMNS_AT_EACH_END]
-    foreign[ends] = _unlike_the_others(pd.DataFrame(_some_genes(matrix)[:, ends]))
     is_summary = np.array([_SUMMARY.fullmatch(re.sub(r"(?<=[a-z])(?=[A-Z])", "_", name)) is not None for name in names])
     foreign |= is_summary & (2 * is_summary.sum() < len(names))
+    ends = [at for at in np.flatnonzero(~foreign) if min(at, len(names) - 1 - at) < _COLUMNS_AT_EACH_END]
+    foreign[ends] = _unlike_the_others(pd.DataFrame(_some_genes(matrix)[:, ends]))
     usual = Counter(form for at in np.flatnonzero(~foreign) for form in _forms(names[at]))
     foreign[foreign] = [not any(usual[form] > 1 for form in _forms(names[at])) for at in np.flatnonzero(foreign)]
     return foreign
@@ -98,12 +102,25 @@ def _unlike_the_others(values: pd.DataFrame) -> np.ndarray:
     is_unlike = (scale < 1 / _OTHER_SCALE) | (scale > _OTHER_SCALE)
     if usual >= _SHARED_PROFILE:
         is_unlike = ~is_close & spread.notna() & (is_unlike | (likeness < _UNRELATED * usual))
+    # A cell of another type is unrelated too. But it lacks many genes, or its values are spread as another cell's are.
+    is_unlike &= ((values == 0).mean() < _UNDETECTED) | (values.nunique() == 2)
+    ordered = {at: np.sort(column.dropna().to_numpy()) for at, column in values.items() if column.count()}
+    samples = [column for at, column in ordered.items() if not is_unlike[at]]
+    for at in values.columns[is_unlike]:
+        is_unlike[at] = all(_distance(ordered[at], sample) > _OTHER_DISTRIBUTION for sample in samples)
     return is_unlike.to_numpy()
 
 
+def _distance(first: np.ndarray, second: np.ndarray) -> float:
+    """Kolmogorov's, between two sorted arrays."""
+    both = np.concatenate([first, second])
+    ours, theirs = (np.searchsorted(each, both, "right") / len(each) for each in (first, second))
+    return abs(ours - theirs).max()
+
+
 def _forms(name: str) -> set[str]:
-    """What the names in a series of samples share: all but their numbers, or the shape of a barcode."""
-    return {re.sub(r"\d+", "0", name), re.sub(r"[A-Z\d]", "X", name) if len(name) > 3 else name}
+    """What the names in a series of samples share: the start up to a number, or the shape of a barcode."""
+    return {re.sub(r"\d.*", "0", name), re.sub(r"[A-Z\d]", "X", name) if len(name) > 3 else name}
 
 
 def _are_strands(matrix: Matrix) -> bool:

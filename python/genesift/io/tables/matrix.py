@@ -25,7 +25,7 @@ _ANNOTATION = re.compile(
     r"(entrez|ncbi|hgnc|locus)(gene)?(id)?|(gene|probe|probeset|feature|transcript|sample|patient)?id(ref)?|gene"
     r"|(gene|transcript|effective)?(length|start|end|strand|chr|chrom|chromosome)|description|(gene)?(symbol|name|title)|gweight|gorder|unnamed0|index"
     r"|width|basemean|log2?(fc|foldchange)|lfcse|stat|logcpm|aveexpr|(adj)?[pq]val(ue)?|padj|fdr|(row)?(mean|median)|average"
-    r"|.*detectionp?(val|value)?"
+    r"|.*(detection|[pq]val(ue)?|padj|log2?(fc|foldchange))"
 )
 # What R and pandas call a column of row numbers, also after reading their own file back.
 _ROW_NUMBERS = re.compile(r"|X(\.\d)?|\.\.\.\d|Unnamed: 0(\.\d)?|index|level_0")
