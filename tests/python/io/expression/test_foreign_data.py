@@ -65,7 +65,11 @@ def test_summaries_of_the_samples_are_no_samples():
 def test_odd_samples_stay():
     assert read(COUNTS.assign(liver=COUNTS["liver"] * 300, gut=COUNTS["gut"] // 100)).n_obs == 6
     assert read(LOGS.assign(oocyte=RNG.permutation(LOGS["gut"]))).n_obs == 7
-    for names in ([f"GSM{n}_{name}" for n, name in enumerate(TISSUES)], [f"rep{n}" for n in range(8, 14)], [f"TCGA-{letter}6-{letter}65{letter}" for letter in "ABCDEF"]):
+    for names in (
+        [f"GSM{n}_{name}" for n, name in enumerate(TISSUES)],
+        [f"rep{n}" for n in range(8, 14)],
+        [f"TCGA-{letter}6-{letter}65{letter}" for letter in "ABCDEF"],
+    ):
         assert read(LOGS.assign(gut=FOREIGN["t"]).set_axis(names, axis=1)).n_obs == 6
 
 
