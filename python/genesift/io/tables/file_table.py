@@ -46,8 +46,8 @@ class FileTable:
             self._head, self._lines = read_head(self._rest)
             self.separator = find_separator(self._lines, separators)
             rows = list(split_rows(self._lines, self.separator))
-        self.top = [cells for cells, _ in rows if not is_blank(cells)]
-        self._ends = [0, *(end for cells, end in rows if not is_blank(cells))]
+        rows = [(cells, end) for cells, end in rows if not is_blank(cells)]
+        self.top, self._ends = [cells for cells, _ in rows], [0, *(end for _, end in rows)]
         if (found := find_header(self.top, is_header)) is None:
             raise InputError(f"{path} is empty, or holds only comments. Check that it was saved or downloaded whole.")
         at, self.header = found

@@ -30,7 +30,7 @@ def is_comment(text: str) -> bool:
 
 
 def is_blank(row: Sequence[str]) -> bool:
-    return not any(cell.strip(BLANKS) for cell in row)
+    return not "".join(row).strip(BLANKS)
 
 
 def is_gct(rows: Sequence[Row]) -> bool:
