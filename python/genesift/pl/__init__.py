@@ -7,6 +7,7 @@ that pyplot does not track, and returns the figure; or with `show=True` it shows
 from ._comparisons import groups, pairs
 from ._evidence import observed_expected, qq
 from ._expression import direction, heatmap
+from ._lollipop import lollipop
 from ._network import network
 from ._oncoplot import oncoplot
 from ._ranking import MOST_NAMED_ROWS as MOST_NAMED_ROWS
@@ -18,6 +19,7 @@ __all__ = [
     "gene_sets",
     "groups",
     "heatmap",
+    "lollipop",
     "network",
     "observed_expected",
     "oncoplot",

@@ -15,7 +15,9 @@ from ._figure import figure, held_result
 from ._labels import PointLabels
 from ._select import checked_count
 
+# In −log₁₀ p: far beyond any threshold.
 _LINEAR_UP_TO = 10
+# Cells across the axes, each about a point wide.
 _GRID = 250
 
 
@@ -62,7 +64,7 @@ def observed_expected(
 def qq(
     data: HeldResult, *, labels: int = 12, key: str | None = None, ax: Axes | None = None, show: bool = False
 ) -> Figure:
-    """Plot the genes' p-values against those that chance would give.
+    """Plot the cohort's own p-values, before any weight, against those that chance would give.
 
     The axis is logarithmic above 10 where a few tiny p-values would otherwise flatten the rest.
 
@@ -76,9 +78,10 @@ def qq(
     """
     result = held_result(data, McgfinderResult, key)
     labels = checked_count("labels", labels, least=0)
-    genes = result.genes.dropna(subset="pvalue").sort_values("pvalue", kind="stable")
+    column = "p_combined" if "p_combined" in result.genes else "pvalue"
+    genes = result.genes.dropna(subset=column).sort_values(column, kind="stable")
     n = len(genes)
-    observed = -np.log10(np.maximum(genes["pvalue"].to_numpy(), np.finfo(float).tiny))
+    observed = -np.log10(np.maximum(genes[column].to_numpy(), np.finfo(float).tiny))
     expected = -np.log10(np.arange(1, n + 1) / (n + 1))
 
     # The k-th smallest of n uniform p-values is Beta(k, n + 1 - k).
@@ -99,7 +102,8 @@ def qq(
     entries = _draw_genes(ax, result, genes, np.column_stack([expected, observed]), labels)
     legend_below(ax, [*entries, (rule(), "Chance, 95% band")], columns=3)
     ylabel = "Observed −log₁₀ p" + (f" (log scale above {_LINEAR_UP_TO})" if is_squeezed else "")
-    return finish(ax, "QQ plot", "Expected −log₁₀ p", ylabel)
+    title = "QQ plot of the cohort's own evidence" if column == "p_combined" else "QQ plot"
+    return finish(ax, title, "Expected −log₁₀ p", ylabel)
 
 
 def _draw_genes(
