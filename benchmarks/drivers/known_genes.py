@@ -1,6 +1,7 @@
 """Calls against the Cancer Gene Census: beside the peers, with each ingredient off, and in every cohort."""
 
 import functools
+import re
 from collections.abc import Callable
 from unittest import mock
 
@@ -23,7 +24,7 @@ from genesift.io.options import NetworkOptions
 STRING = DATA / "networks/string_v12_800.tsv.gz"
 LENGTHS = DATA / "genes/cds_length_ensembl_grch37.tsv.gz"
 LONG_PASSENGERS = r"TTN|MUC\d+\w*|OBSCN|SYNE[12]|CSMD[123]|RYR[123]|DNAH\d+|LRP1B|PCLO|FLG|USH2A|NEB|HMCN1|XIRP2|OR\d.*"
-SWITCHES = ("subgroups", "truncating", "hotspots", "clustering", "network_weights")
+SWITCHES = ("catalogue", "subgroups", "truncating", "hotspots", "clustering", "network_weights")
 
 
 @functools.cache
@@ -59,21 +60,19 @@ def as_matrix(adata: AnnData) -> AnnData:
 def against_peers() -> pd.DataFrame:
     string = read_network(STRING, complete(NetworkOptions), Account())
 
-    def left_out(**options):
-        return lambda adata, code: default_preset(adata, [code], **options)
+    def shipped(**options):
+        return lambda adata, _: gs.mcgfinder(adata, **options)
 
     runs = {
-        "paper preset": lambda adata, _: gs.mcgfinder(adata, preset="paper"),
-        "default": left_out(),
-        "default, STRING": left_out(network=string),
-        "as shipped": lambda adata, _: gs.mcgfinder(adata),
-        "as shipped, STRING": lambda adata, _: gs.mcgfinder(adata, network=string),
-        "rewired": left_out(network=rewired(builtin_network())),
-        "rewired STRING": left_out(network=rewired(string)),
-        **{f"no {name}": left_out(**{name: False}) for name in SWITCHES},
-        "recurrence alone": left_out(**dict.fromkeys(SWITCHES, False)),
-        "lengths for rates": lambda adata, _: gs.mcgfinder(adata, gene_rates=LENGTHS),
-        "matrix": lambda adata, code: default_preset(as_matrix(adata), [code]),
+        "default": shipped(),
+        "background left out too": lambda adata, code: default_preset(adata, [code]),
+        "STRING": shipped(network=string),
+        "rewired": shipped(network=rewired(builtin_network())),
+        **{f"no {name}": shipped(**{name: False}) for name in SWITCHES},
+        "no catalogue or network": shipped(catalogue=False, network_weights=False),
+        "lengths for rates": shipped(gene_rates=LENGTHS),
+        "matrix": lambda adata, _: gs.mcgfinder(as_matrix(adata)),
+        "paper preset": shipped(preset="paper"),
     }
     tables = {name: scores(run) for name, run in runs.items()}
     ours = pd.DataFrame({name: table.loc["genesift"] for name, table in tables.items()}).T
@@ -81,16 +80,16 @@ def against_peers() -> pd.DataFrame:
 
 
 def in_every_cohort() -> pd.DataFrame:
-    """Unfiltered, hypermutated samples and all."""
-    census, rows = set(current(read_tsv(DATA / "truth/cgc_2022_tier1.tsv")["gene"])), {}
+    """Unfiltered, hypermutated samples and all. `roles` counts the calls to which the Census gives a role too."""
+    census = read_tsv(DATA / "truth/cgc_2022_tier1.tsv")
+    census = census["role_in_cancer"].fillna("").str.replace("TSG", "suppressor").groupby(current(census["gene"])).sum()
+    rows = []
     for code in cohort_files():
         for form, adata in (("MAF", read_cohort(code)), ("matrix", as_matrix(read_cohort(code)))):
-            calls = current(default_preset(adata, [code]).drivers["gene"])
-            counts = len(calls), calls.isin(census).sum(), calls.str.fullmatch(LONG_PASSENGERS).sum()
-            rows.setdefault(code, {}).update(
-                zip([f"{form} {n}" for n in ("calls", "census", "long")], counts, strict=True)
-            )
-    table = pd.DataFrame(rows).T
-    with_peers = table.index.isin(read_tsv(DATA / "peers/drivers.tsv.gz")["cohort"])
-    sums = {"with peers": table[with_peers].sum(), "the others": table[~with_peers].sum()}
-    return pd.concat([table, pd.DataFrame(sums).T])
+            calls = gs.mcgfinder(adata).drivers
+            for gene, role in zip(current(calls["gene"]), calls["role"], strict=True):
+                theirs = census.get(gene, "")
+                both = bool(role) and ("oncogene" in theirs or "suppressor" in theirs)
+                is_long = bool(re.fullmatch(LONG_PASSENGERS, gene))
+                rows.append((form, 1, gene in census, is_long, both, both and role in theirs))
+    return pd.DataFrame(rows, columns=["input", "calls", "census", "long", "roles", "agree"]).groupby("input").sum()

@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pandas as pd
-from benchmarks.left_out import default_preset
 from common import read_tsv
 from passengers import as_matrix, relabel
 from scripts.fit_background import cohort_files
+
+import genesift as gs
 
 SCORECARD_COHORTS = ("BLCA", "BRCA", "GBM", "HNSC", "KIRP", "LGG")
 
@@ -25,6 +26,6 @@ def null_cohorts(codes: Iterable[str]) -> Iterator[tuple[str, pd.DataFrame, pd.D
 def false_calls() -> pd.DataFrame:
     rows = {}
     for code, maf, matrix in null_cohorts(dict.fromkeys([*SCORECARD_COHORTS, *cohort_files()])):
-        calls = [default_preset(source, [code]).drivers["gene"].tolist() for source in (maf, matrix)]
+        calls = [gs.mcgfinder(source).drivers["gene"].tolist() for source in (maf, matrix)]
         rows[code] = (*map(len, calls), *(" ".join(genes[:6]) for genes in calls))
     return pd.DataFrame.from_dict(rows, "index", columns=["MAF", "matrix", "MAF genes", "matrix genes"])

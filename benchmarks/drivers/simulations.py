@@ -1,8 +1,10 @@
-"""The false discovery rate and the power of subgroups, in simulated cohorts."""
+"""Error rates and power in simulated cohorts, where the catalogue's genes are passengers like any other."""
 
 import pandas as pd
 
 import genesift as gs
+from genesift.evaluate.cohort_simulation import RATIO_CLASSES
+from genesift.genes.catalogue import builtin_catalogue
 
 from .known_genes import as_matrix
 
@@ -12,7 +14,7 @@ SETTINGS = {
     "81 drivers, 400 samples": {"n_drivers": 60, "frequency": (0.005, 0.08)},
 }
 LEVELS = (0.05, 0.2)
-REPEATS, SUBGROUP_REPEATS = 60, 20
+REPEATS, POWER_REPEATS = 60, 20
 
 
 def false_discovery_rates() -> pd.DataFrame:
@@ -30,10 +32,34 @@ def false_discovery_rates() -> pd.DataFrame:
     return table.groupby(["setting", "input"], sort=False).agg(["mean", "sem"])
 
 
+def unknown_drivers() -> pd.DataFrame:
+    """The share found of drivers planted in genes that the catalogue does not list."""
+    rows = []
+    for n_samples, frequency in ((60, (0.03, 0.2)), (400, (0.005, 0.05))):
+        for seed in range(POWER_REPEATS):
+            cohort = gs.evaluate.simulate_cohort(n_samples, n_drivers=30, subgroups=(), frequency=frequency, rng=seed)
+            planted = cohort.drivers["gene"][~cohort.drivers["gene"].isin(builtin_catalogue().genes)]
+            genes = gs.mcgfinder(cohort.mutations).genes.set_index("gene").loc[planted]
+            rows.append((n_samples, genes["significant"].mean(), (genes["q_alone"] < 0.05).mean()))
+    return pd.DataFrame(rows, columns=["samples", "found", "alone"]).groupby("samples").agg(["mean", "sem"])
+
+
+def interval_coverage() -> pd.DataFrame:
+    """The share of 95% intervals that hold the true ratio, which for a passenger is 1."""
+    tables = []
+    for seed in range(POWER_REPEATS):
+        cohort = gs.evaluate.simulate_cohort(n_drivers=60, frequency=(0.005, 0.3), rng=seed)
+        genes = gs.mcgfinder(cohort.mutations).genes.set_index("gene")
+        truth = cohort.drivers.set_index("gene")[list(RATIO_CLASSES)].reindex(genes.index, fill_value=1)
+        covers = {name: truth[name].between(genes[f"{name}_low"], genes[f"{name}_high"]) for name in RATIO_CLASSES}
+        tables.append(pd.DataFrame(covers).assign(driver=genes.index.isin(cohort.drivers["gene"])))
+    return pd.concat(tables).groupby("driver").mean()
+
+
 def subgroup_power() -> pd.DataFrame:
     """The share found of drivers that 6% to 15% of a 15% subgroup have, and whose mutations look like passengers."""
     rows = []
-    for seed in range(SUBGROUP_REPEATS):
+    for seed in range(POWER_REPEATS):
         cohort = gs.evaluate.simulate_cohort(
             subgroups=(0.15,), n_drivers=6, n_subgroup_drivers=15, frequency=(0.06, 0.15), roles=("plain",), rng=seed
         )

@@ -1,35 +1,40 @@
-"""The powers in the network weight that best explain the cohorts' own p-values. No list of cancer genes enters."""
+"""The powers in the weights that best explain the cohorts' own p-values. No list of cancer genes enters."""
 
 import numpy as np
 import pandas as pd
-from benchmarks.left_out import default_preset, read_cohort
+from benchmarks.left_out import read_cohort
 from scipy import optimize, special
-from scripts.fit_background import GENES, cohort_files
+from scripts.fit_background import GENES
 
+import genesift as gs
 from genesift.core.account import Account
 from genesift.core.options import complete
+from genesift.genes.catalogue import builtin_catalogue
 from genesift.genes.names import match
 from genesift.genes.network import builtin_network
 from genesift.io.networks.read import read_network
 from genesift.io.options import NetworkOptions
 from genesift.methods.mcgfinder.default.combination import STRENGTH, likelihood_ratio
-from genesift.methods.mcgfinder.default.neighbours import links_among, weight_factors
+from genesift.methods.mcgfinder.default.knowledge import UNSEEN, consult
+from genesift.methods.mcgfinder.default.neighbours import links_among, support
 
 from .known_genes import STRING, rewired
 
 
 def fitted_powers() -> pd.DataFrame:
-    tables = [default_preset(read_cohort(code), [code]).genes for code in cohort_files()]
+    catalogue = builtin_catalogue()
+    tables = [gs.mcgfinder(read_cohort(code)).genes for code in catalogue.cohorts]
     pvalues = np.array([table["p_combined"].to_numpy()[match(GENES, table["gene"])] for table in tables])
+    selected = [consult(catalogue, catalogue.cohorts != code, GENES, False).selected for code in catalogue.cohorts]
     string = read_network(STRING, complete(NetworkOptions), Account())
     networks = {"builtin": builtin_network(), "STRING": string, "rewired STRING": rewired(string)}
     rows = {}
     for name, network in networks.items():
         links = links_among(GENES, np.ones(len(GENES), bool), network, exact=False)
-        slopes = _prior_slopes(np.log([weight_factors(links, row) for row in pvalues]), likelihood_ratio(pvalues))
+        factors = [(UNSEEN + known, support(links, own, known)) for own, known in zip(pvalues, selected, strict=True)]
         # A weight of odds^(1 / (1 − STRENGTH)) ranks genes by their posterior odds.
-        rows[name] = slopes / (1 - STRENGTH)
-    return pd.DataFrame.from_dict(rows, "index", columns=["degree", "support"])
+        rows[name] = _prior_slopes(np.log(factors), likelihood_ratio(pvalues)) / (1 - STRENGTH)
+    return pd.DataFrame.from_dict(rows, "index", columns=["catalogue", "support"])
 
 
 def _prior_slopes(features: np.ndarray, ratios: np.ndarray) -> np.ndarray:

@@ -8,6 +8,7 @@ from genesift.genes.background import FRAMESHIFT, MISSENSE, NONSENSE, SILENT
 from genesift.methods.mcgfinder.kernels.cohort import Cohort
 from genesift.methods.mcgfinder.kernels.events import Events, paired
 
+from .combination import LARGEST_TELLING_P
 from .passengers import CHANGING, EFFECT_VARIANCE, Passengers, pooled_variance, quotient
 
 # Each side of a 95% interval.
@@ -27,15 +28,15 @@ def carriers(events: Events, effects: tuple[int, ...], n_genes: int) -> np.ndarr
     return np.bincount(events.gene[rows[is_first]], minlength=n_genes)
 
 
-def effect_columns(cohort: Cohort, passengers: Passengers) -> dict[str, np.ndarray]:
-    """What the input cannot give is missing, not 0."""
+def effect_columns(cohort: Cohort, passengers: Passengers, pvalues: np.ndarray) -> dict[str, np.ndarray]:
+    """`pvalues` tell which genes show no selection. What the input cannot give is missing, not 0."""
     events, n_genes = cohort.mutations, len(cohort.genes)
     missing = np.full(n_genes, np.nan)
-    n_samples = np.bincount(cohort.patient_of_sample)
+    n_samples, is_plain = np.bincount(cohort.patient_of_sample), passengers.typical & (pvalues >= LARGEST_TELLING_P)
     ratios: dict[str, np.ndarray] = {}
     counts = {
         "n_mutated": cohort.n_mutated,
-        "expected": _expected(cohort, passengers, CHANGING, cohort.n_mutated, n_samples),
+        "expected": _expected(cohort, passengers, CHANGING, cohort.n_mutated, is_plain, n_samples),
     }
     for name, ratio, effects in (
         ("n_carriers", "ratio", CHANGING),
@@ -45,7 +46,7 @@ def effect_columns(cohort: Cohort, passengers: Passengers) -> dict[str, np.ndarr
         counts[name], *bounds = missing, missing, missing, missing
         if cohort.has_classes or effects == CHANGING:
             counts[name] = carriers(events, effects, n_genes)
-            expected = _expected(cohort, passengers, effects, counts[name], np.ones(cohort.n_patients))
+            expected = _expected(cohort, passengers, effects, counts[name], is_plain, np.ones(cohort.n_patients))
             bounds = ratio_with_interval(counts[name], expected, _rate_variance(passengers, effects))
         ratios |= dict(zip((ratio, f"{ratio}_low", f"{ratio}_high"), bounds, strict=True))
     n_sites = np.bincount(cohort.counted.gene[cohort.counted.effect != SILENT], minlength=n_genes)
@@ -81,7 +82,12 @@ def roles(genes: pd.DataFrame, at_hotspots: np.ndarray) -> np.ndarray:
 
 
 def _expected(
-    cohort: Cohort, passengers: Passengers, effects: tuple[int, ...], observed: np.ndarray, counts_as: np.ndarray
+    cohort: Cohort,
+    passengers: Passengers,
+    effects: tuple[int, ...],
+    observed: np.ndarray,
+    is_plain: np.ndarray,
+    counts_as: np.ndarray,
 ) -> np.ndarray:
     """The carriers that passengers alone would give. Each patient `counts_as` one, or as its number of samples."""
     stratum = np.unique(passengers.stratum[MISSENSE], return_inverse=True)[1]
@@ -92,8 +98,8 @@ def _expected(
     mean = sum(passengers.rates[:, [effect]] * totals(passengers.exposure[effect]) for effect in effects)
     each = quotient(mean * passengers.own_factor[:, None], totals(np.ones(cohort.n_patients)))
     expected = -(totals(counts_as) * np.expm1(-each)).sum(axis=1)
-    # The rates count a site once, and the carriers that repeat one are added in proportion.
-    scale = quotient(observed[passengers.typical].sum(), expected[passengers.typical].sum())
+    # The rates count a site once, and the carriers that repeat one are added in proportion, as in the plain genes.
+    scale = quotient(observed[is_plain].sum(), expected[is_plain].sum())
     return np.minimum(expected * max(scale, 1), totals(counts_as).sum(axis=1))
 
 

@@ -62,7 +62,8 @@ def fit(adata: AnnData, network: Network, options: McgfinderOptions, account: Ac
     knowledge, consulted = _knowledge(adata, cohort, background, options)
     is_linked = np.count_nonzero(np.diff(links.indptr)) > LEAST_LINKED_SHARE * tested.sum()
     is_weighted = options["network_weights"] and is_linked
-    effects, by_pattern = effect_columns(cohort, passengers), pattern_pvalues(cohort, passengers, evidence, knowledge)
+    effects = effect_columns(cohort, passengers, own)
+    by_pattern = pattern_pvalues(cohort, passengers, evidence, knowledge)
     genes = pd.DataFrame(
         {
             "gene": cohort.genes,

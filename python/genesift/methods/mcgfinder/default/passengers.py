@@ -45,6 +45,8 @@ WAYWARD_WITHOUT_SITES = 0.02
 # A wayward gene's rate is far less certain. Its silent mutations beyond the first few say how far off it is.
 WAYWARD_VARIANCE = 1.0
 WAYWARD_SILENT = 2
+# At even odds, an exome would have several genes flagged by chance.
+FLAGGED_CHANCE = 0.99
 
 
 def mutation_weights(odds: np.ndarray | float) -> np.ndarray:
@@ -127,7 +129,7 @@ class Passengers:
     @property
     def has_silent_excess(self) -> np.ndarray:
         """Whether each gene's silent mutations show it to be wayward."""
-        return (self.own_rate[0][1] > 0.5) & (self.silent > self.silent_expected)
+        return (self.own_rate[0][1] > FLAGGED_CHANCE) & (self.silent > self.silent_expected)
 
 
 def fit_passengers(cohort: Cohort, background: Background) -> Passengers:

@@ -8,13 +8,11 @@ from scipy import sparse
 from genesift.core.account import Account, leave_out_genes
 from genesift.core.barcodes import parse_barcode
 from genesift.core.errors import InputError, examples
-from genesift.genes.background import MISSENSE, Background
-from genesift.genes.catalogue import builtin_catalogue
+from genesift.genes.background import Background
 from genesift.genes.names import match
 from genesift.genes.places import genome_order
 from genesift.io.tables.headings import key
 from genesift.methods.mcgfinder.kernels.cohort import Cohort
-from genesift.methods.mcgfinder.kernels.coverage import EXOME_SHARE, Coverage, filtered_out, is_partial
 from genesift.methods.mcgfinder.kernels.events import (
     Events,
     from_entries,
@@ -25,16 +23,14 @@ from genesift.methods.mcgfinder.kernels.events import (
     numbered_by_content,
     per_value,
 )
-from genesift.methods.mcgfinder.kernels.hidden_panels import panel_samples
 from genesift.methods.mcgfinder.kernels.patients import find_patients
 from genesift.methods.mcgfinder.options import McgfinderOptions, matches_names
 
+from .sequenced import apparent_territory, declared_coverage
 from .untested import often_mutated_note
 
 # Human MAFs have over 90% of their mutations in known genes, and those of other species far fewer.
 LEAST_KNOWN_SHARE = 0.6
-# Panels tend to hold the genes whose chances of driving the catalogue's cohorts add up to this.
-USUAL_ON_PANELS = 0.2
 # A short list of genes may well be mostly mutated.
 MANY_GENES = 1000
 # Funcotator writes __UNKNOWN__, R writes NA, and TCGA writes [Not Available].
@@ -55,19 +51,22 @@ def prepare(
 
     events, has_classes = _events(adata, samples, entries, gene_of_column, background, exact, notes)
     removed = np.bincount(events.gene, minlength=len(listed)).astype(bool) & ~listed
-    patient = (
-        _patients(adata, samples, events, background, notes) if options["merge_patients"] else np.arange(len(samples))
+    related, by_sharing = _related(adata, samples, events, background)
+    if options["merge_patients"]:
+        notes += _merging_note(samples, related, by_sharing)
+    coverage = declared_coverage(adata, samples, background, exact)
+    patient = numbered_by_content(
+        related if options["merge_patients"] else np.arange(len(samples)), events, coverage.panel
     )
-    coverage = _declared_coverage(adata, samples, background, exact)
-    patient = numbered_by_content(patient, events, coverage.panel)
     mutations = merged(events, patient)
-    undeclared = np.bincount(patient, coverage.panel) == 0
+    undeclared = events[(np.bincount(patient, coverage.panel) == 0)[patient[events.carrier]]]
     if options["sequenced"] == "listed":
         coverage.covers[0] = listed | removed
-    elif options["sequenced"] == "auto" and undeclared[mutations.carrier].any():
-        rows = mutations[undeclared[mutations.carrier]]
-        mutated = incidence(rows.carrier, rows.gene, (len(undeclared), len(listed)))
-        coverage.covers[0] = _territory(mutated, listed | removed, samples.to_series(patient), background, notes)
+    elif options["sequenced"] == "auto" and len(undeclared):
+        # Merged or not, a patient's samples share their genes without being a panel.
+        coverage.covers[0] = apparent_territory(
+            undeclared, samples.to_series(related), listed | removed, background, notes
+        )
     unsequenced = adata.var_names[(gene_of_column >= 0) & ~coverage.sequenced[gene_of_column]]
     leave_out_genes(account, adata, "sequenced in no sample", unsequenced)
     return Cohort(
@@ -166,66 +165,28 @@ def _spellings(
     return genes
 
 
-def _declared_coverage(adata: AnnData, samples: pd.Index, background: Background, exact: bool) -> Coverage:
-    """Row 0 is for the samples without a panel."""
-    covers, panel = [np.ones(len(background.genes), bool)], np.zeros(len(samples), int)
-    if "panels" in adata.uns and "panel" in adata.obs:
-        for name, genes in adata.uns["panels"].groupby("panel", observed=True)["gene"]:
-            panel[(adata.obs["panel"].loc[samples] == name).to_numpy()] = len(covers)
-            covers.append(np.isin(np.arange(len(background.genes)), match(genes, background.genes, exact)))
-    return Coverage(np.array(covers), panel)
-
-
-def _territory(
-    mutated: sparse.csr_array, listed: np.ndarray, samples: pd.Series, background: Background, notes: list[str]
-) -> np.ndarray:
-    """The genes that patients without a declared panel were sequenced for. `samples` is indexed by patient."""
-    counts, rates = mutated.sum(axis=0), background.rates[:, MISSENSE]
-    judged = background.well_measured & ~filtered_out(counts, rates * background.well_measured, background.residues)
-    choices = (np.ones_like(listed), listed)
-    territory = next((each for each in choices if not _too_wide(each & judged, counts, rates)), counts > 0)
-    catalogue = builtin_catalogue()
-    usual = match(catalogue.genes[catalogue.chance.sum(axis=0) > USUAL_ON_PANELS], background.genes)
-    is_usual = np.isin(np.arange(len(rates)), usual)
-    if rates[territory].sum() > EXOME_SHARE * rates.sum() and len(narrow := panel_samples(mutated, rates, is_usual)):
-        names = samples.loc[narrow].sort_values()
-        raise InputError(
-            f"At least {len(names):,} samples ({examples(names)}) have mutations in the same few genes "
-            "only, as with a gene panel, while others span the exome. The panel's genes would pass for drivers. "
-            "Declare it with `panels` and `sample_panels`, or analyse these samples apart. If all are whole exomes, "
-            "set `sequenced` to exome."
-        )
-    if not territory.all():
-        notes.append(
-            f"The mutations keep to {territory.sum():,} genes, as with a gene panel or a filtered list, so only these "
-            "are tested, against each other. Declare the panel with `panels`, or set `sequenced` to exome."
-        )
-    return territory
-
-
-def _too_wide(genes: np.ndarray, counts: np.ndarray, rates: np.ndarray) -> bool:
-    return bool(genes.any()) and is_partial(counts[genes], rates[genes])
-
-
-def _patients(
-    adata: AnnData, samples: pd.Index, events: Events, background: Background, notes: list[str]
-) -> np.ndarray:
+def _related(adata: AnnData, samples: pd.Index, events: Events, background: Background) -> tuple[np.ndarray, bool]:
+    """Each sample's patient, and whether shared mutations showed any that the labels did not."""
     stated = adata.obs["patient"].loc[samples] if "patient" in adata.obs else [None] * len(samples)
     labels = pd.factorize(np.array([_patient_label(*pair) for pair in zip(samples, stated, strict=True)], object))[0]
     patient = find_patients(labels, events, genome_order(background.genes))
+    return patient, patient.max() < labels.max()
+
+
+def _merging_note(samples: pd.Index, patient: np.ndarray, by_sharing: bool) -> list[str]:
     if not patient.any():
         raise InputError(
             f"All {len(samples):,} samples ({examples(samples, 3)}) come from one patient, by their labels or the "
             "mutations they share, so no gene can recur. Add other patients. If these are different people, correct "
             "the patient column, or turn `merge_patients` off."
         )
-    if len(several := samples[np.bincount(patient)[patient] > 1]):
-        by_sharing = ", some recognised by the mutations they share" if patient.max() < labels.max() else ""
-        notes.append(
-            f"{len(several):,} samples ({examples(several, 3)}) come from patients with several samples{by_sharing}. "
-            f"Each of the {patient.max() + 1:,} patients counts once."
-        )
-    return patient
+    if not len(several := samples[np.bincount(patient)[patient] > 1]):
+        return []
+    how = ", some recognised by the mutations they share" if by_sharing else ""
+    return [
+        f"{len(several):,} samples ({examples(several, 3)}) come from patients with several samples{how}. "
+        f"Each of the {patient.max() + 1:,} patients counts once."
+    ]
 
 
 def _patient_label(sample: str, stated: object) -> str:

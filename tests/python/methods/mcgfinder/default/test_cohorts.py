@@ -206,6 +206,53 @@ def test_a_small_panel_among_quiet_exomes_must_be_declared():
         run(exomes, *on_panel)
 
 
+def test_a_few_panel_samples_among_quiet_exomes_must_be_declared(panel):
+    on_panel = passengers(150, 1000).query(f"{GENE} in {panel[:60]} and {SAMPLE} in {names(12, 101)}")
+    with pytest.raises(gs.InputError, match=r"samples \(S1.*`sample_panels`"):
+        run(passengers(60, 12), on_panel)
+
+
+def test_unmerged_copies_of_patients_are_no_panel():
+    exomes = passengers(60, 12)
+    copies = exomes[exomes[SAMPLE] < "S09"]
+    assert run(exomes, copies.assign(**{SAMPLE: copies[SAMPLE] + "b"}), merge_patients=False).run["n_patients"] == 68
+
+
+def test_a_panels_drivers_do_not_raise_its_background(panel):
+    genes, rng = panel[:60], np.random.default_rng(0)
+    plain = passengers(150, 1000).query(f"{GENE} in {genes} and Variant_Classification != 'Silent'")
+    drivers = [planted(gene, rng.choice(names(150), 70, replace=False)) for gene in genes[::3]]
+    before, after = (run(plain, *more, panels={"ours": genes}) for more in ([], drivers))
+    assert after.genes["expected"].sum() == pytest.approx(before.genes["expected"].sum(), rel=0.2)
+    assert called(after) <= set(genes[::3])
+    assert len(called(after)) >= 15
+
+
+def test_a_strong_hotspot_is_called_on_a_panel_full_of_repeats(panel):
+    rng, genes = np.random.default_rng(0), panel[:50]
+    repeats = [
+        planted(gene, rng.choice(names(400), min(rng.zipf(2), 14), replace=False), residue)
+        for gene in genes
+        for residue in rng.choice(np.arange(1, 400), 10, replace=False)
+    ]
+    assert called(run(*repeats, planted(genes[7], names(70), 401), merge_patients=False)) == {genes[7]}
+
+
+@pytest.mark.parametrize("share", [0.4, 1])
+def test_an_exome_without_its_longest_genes_is_an_exome(share):
+    background = builtin_background()
+    longest = background.genes[np.argsort(-background.residues)[:300]]
+    rows = passengers(150, 250)
+    result = run(rows[~rows[GENE].isin(pd.Series(longest).sample(frac=share, random_state=0))])
+    assert len(result.genes) == len(background.genes)
+    assert not called(result)
+
+
+def test_a_large_panel_is_no_exome():
+    rows = passengers(150, 250)
+    assert "gene panel" in run(rows[rows[GENE].isin(builtin_background().genes[::4])]).run["notes"][0]
+
+
 def test_exomes_with_few_passengers_are_no_panel():
     rows = gs.evaluate.simulate_cohort(400, burden=8).mutations
     assert len(gs.mcgfinder(as_matrix(rows.astype(object))).genes) == len(builtin_background().genes)

@@ -8,6 +8,7 @@ from scipy import stats
 import genesift as gs
 from driver_cases import as_matrix, called, names, passengers, planted, row, run
 from genesift.genes.names import annotation
+from genesift.methods.mcgfinder.default.effects import ratio_with_interval
 
 
 @pytest.fixture(scope="module")
@@ -48,9 +49,47 @@ def test_the_row_has_the_counts(result, cohort):
     assert (genes["n_mutated"][carriers.index] == carriers).all()
     assert genes.loc["GALT", ["hotspot", "n_hotspot"]].tolist() == ["K188", 30]
     assert genes.loc["XYLB", "n_truncating"] == 6
+    assert genes.loc["FAH", "n_truncating"] == 30
     assert genes.loc["XYLB", "p_truncating"] < 1e-4
     assert genes["expected"].sum() == pytest.approx(carriers.sum(), rel=0.15)
     assert genes["expected"].idxmax() == "TTN"
+
+
+def test_a_called_genes_role_follows_its_mutations(result):
+    roles = result.genes.query("role != ''").set_index("gene")["role"]
+    assert roles.to_dict() == {"XYLB": "suppressor", "FAH": "suppressor", "GALT": "oncogene"}
+
+
+def test_hotspots_and_residues_count_patients(cohort):
+    again = planted("GALT", names(5, 30), 188).assign(Start_Position=5, HGVSp_Short="p.K188E")
+    other = planted("GALT", names(4, 100), 188).assign(Start_Position=7, HGVSp_Short="p.K188N")
+    result = run(cohort, again, other)
+    hotspots = result.hotspots.set_index("gene")
+    assert hotspots.loc["GALT", ["hotspot", "n_carriers", "changes"]].tolist() == ["K188", 34, "K188E (30), K188N (4)"]
+    assert hotspots.loc["GALT", "share"] == 34 / row(result, "GALT")["n_carriers"]
+    assert hotspots.loc["FAH", "changes"] == "K288fs (30)"
+    assert result.residues.query("gene == 'XYLB' and kind == 'truncating'")["n_carriers"].tolist() == [1] * 6
+
+
+def test_the_intervals_cover_the_true_ratios():
+    cohort = gs.evaluate.simulate_cohort(200, n_drivers=200, subgroups=(), frequency=(0.01, 0.2))
+    genes = gs.mcgfinder(cohort.mutations, compare=["TP53", "TTN"], max_components=1).genes.set_index("gene")
+    truth = cohort.drivers.set_index("gene")
+    for name in ("ratio", "ratio_missense", "ratio_truncating"):
+        covers = truth[name].reindex(genes.index, fill_value=1).between(genes[f"{name}_low"], genes[f"{name}_high"])
+        assert min(covers.mean(), covers[truth.index].mean()) >= 0.93
+    assert (genes["ratio_high"] / genes["ratio_low"])[truth.index].median() < 6
+
+
+def test_an_intervals_ends_leave_the_count_in_each_tail():
+    count, expected, shape = np.array([0, 1, 7, 400]), np.array([0.3, 2, 0.5, 0.9]), np.array([1, 30, 0.5, 12])
+    ratio, low, high = ratio_with_interval(count, expected, 1 / shape)
+    np.testing.assert_allclose(ratio, count / expected)
+    np.testing.assert_allclose(stats.nbinom.cdf(count, shape, shape / (shape + high * expected)), 0.025, rtol=0.05)
+    np.testing.assert_allclose(
+        stats.nbinom.sf(count - 1, shape, shape / (shape + low * expected))[1:], 0.025, rtol=0.05
+    )
+    assert low[0] == 0
 
 
 def test_every_protein_coding_gene_is_tested_and_corrected(result):
@@ -73,7 +112,10 @@ def test_evidence_can_be_switched_off(cohort):
 
 def test_silent_mutations_explain_a_locally_hypermutated_gene():
     silent = planted("ADSL", names(8, 50), np.arange(20, 420, 50), "Silent")
-    assert not called(run(passengers(), planted("ADSL", names(14)), silent))
+    result = run(passengers(), planted("ADSL", names(14)), silent)
+    assert not called(result)
+    assert result.genes.query("silent_excess")["gene"].tolist() == ["ADSL"]
+    assert "ADSL" in result.run["notes"][-1]
 
 
 def test_recurrent_silent_sites_discount_recurrent_missense():

@@ -67,3 +67,20 @@ def test_far_tail_of_the_combination_matches_importance_sampling():
     combined = combined_pvalues(dict(zip(SHOWN, draws, strict=False)))
     for level in (1e-6, 1e-10, 1e-16):
         assert (weight * (combined < level)).mean() == pytest.approx(level, rel=0.15)
+
+
+def test_the_lattice_agrees_with_draws_where_weights_lie_far_apart():
+    rng, shape = np.random.default_rng(0), 4.0
+    means, weights = np.array([2.0, 0.3, 0.004, 0.0005]), np.array([0.05, 1.3, 5.0, 9.0])
+    sums = rng.poisson(means * rng.gamma(shape, 1 / shape, (400_000, 1))) @ weights
+    totals = np.array([[2, 0, 0, 0], [1, 1, 0, 0], [0, 3, 0, 0], [2, 0, 1, 0]]) @ weights
+    drawn = [np.mean(sums > total + 1e-9) + np.mean(np.isclose(sums, total)) / 2 for total in totals]
+    found = tails.lattice_sum_mid_p(totals, np.tile(means, (4, 1)), np.tile(weights, (4, 1)), np.full(4, shape))
+    np.testing.assert_allclose(found, drawn, rtol=0.15)
+
+
+def test_the_lattice_is_the_negative_binomial_for_one_weight():
+    counts = np.array([1.0, 2, 4, 12])
+    found = tails.lattice_sum_mid_p(0.7 * counts, np.full((4, 1), 0.5), np.full((4, 1), 0.7), np.full(4, 3.0))
+    exact = stats.nbinom(3, 3 / 3.5)
+    np.testing.assert_allclose(found, exact.sf(counts) + exact.pmf(counts) / 2, rtol=1e-4)
