@@ -207,7 +207,7 @@ def test_a_small_panel_among_quiet_exomes_must_be_declared():
 
 
 def test_a_few_panel_samples_among_quiet_exomes_must_be_declared(panel):
-    on_panel = passengers(150, 1000).query(f"{GENE} in {panel[:60]} and {SAMPLE} in {names(12, 101)}")
+    on_panel = passengers(150, 1000).query(f"{GENE} in {panel[:60]} and {SAMPLE} in {names(20, 101)}")
     with pytest.raises(gs.InputError, match=r"samples \(S1.*`sample_panels`"):
         run(passengers(60, 12), on_panel)
 
