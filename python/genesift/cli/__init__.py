@@ -33,6 +33,8 @@ def main() -> None:
     logger.addHandler(_ToTerminal())
     logger.setLevel(logging.INFO)
     warnings.simplefilter("always", GenesiftWarning)
+    # After an interrupt, joblib laments the tasks that it drops.
+    warnings.filterwarnings("ignore", ".* tasks ", module="joblib")
     warnings.showwarning = _show_warning
     # A scheduler's kill or a closed terminal then cleans up as Ctrl-C does. What nohup ignores stays ignored.
     for stop in signal.Signals:

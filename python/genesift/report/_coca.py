@@ -41,7 +41,7 @@ def content(result: CocaResult) -> Content:
         list(_findings(result)),
         [*_sections(result), SECTION],
         tables | input_tables(result),
-        {"set": _set_card(), "gene": Card("ranked", "gene", "{gene}", [places])},
+        {"set": _set_card(), "gene": Card("ranked", "gene", [places])},
         "is not in the expression data" if len(result.scores) else "is not among the listed genes",
     )
 
@@ -59,6 +59,7 @@ def _leading(result: CocaResult, most: int) -> pd.DataFrame:
 def _tables(result: CocaResult) -> dict[str, Table]:
     sets = pd.concat([result.ranked_sets, result.sets[result.sets["skipped"] != ""]])
     sets["first_genes"] = sets["gene_set"].map(joined(_leading(result, _GENES_IN_CELL), "gene_set", "gene"))
+    sets["significant"] = sets["significant"].astype("boolean").mask(sets["skipped"] != "")
     order = pd.Index(sets["gene_set"])
     genes = result.genes.drop(columns="n_ranked", errors="ignore")
     genes = genes.take(np.argsort(order.get_indexer(genes["gene_set"]), kind="stable"))
@@ -75,10 +76,13 @@ def _tables(result: CocaResult) -> dict[str, Table]:
     headings = {column: f"Participation in {name}" for column, name in zip(columns, conditions, strict=False)}
     if conditions:
         headings["participation"] = "Change in participation"
+    set_headings = {"significant": "Coordinated"}
+    if len(conditions) == 2:
+        set_headings["activity_change"] = "Activity in {1} less {0}".format(*conditions)
     everything = (result.scores if len(result.scores) else genes)["gene"]
     places = order.get_indexer(result.samples["gene_set"])
     return {
-        "sets": Table(sets, result.meanings("sets"), {"significant": "Coordinated"}, "sets.tsv"),
+        "sets": Table(sets, result.meanings("sets"), set_headings, "sets.tsv"),
         "genes": Table(genes, meanings, headings, "genes.tsv", genes["rank"].to_numpy()),
         "samples": Table(result.samples, result.meanings("samples"), {}, "samples.tsv", places, (), _MOST_SAMPLE_CELLS),
         "ranked": Table(pd.DataFrame({"gene": everything.unique()}), {}),
@@ -96,37 +100,56 @@ def _summary(result: CocaResult) -> str:
         f"{run['n_genes']:,} genes were ranked in {run['n_samples']:,} samples.",
     ]
     if "n_candidates" in ranked:
-        found = ranked["n_candidates"] > 0
-        sentences.append(
-            f"New genes are proposed as candidates for {counted(found.sum(), 'set')}."
-            if found.any()
-            else "No gene is a candidate."
-        )
+        counts = ranked["n_candidates"].astype(int)
+        found = counted(counts.iloc[0], "new gene") if len(ranked) == 1 else counted((counts > 0).sum(), "set")
+        sentences.append(f"Candidates for an experiment: {'' if len(ranked) == 1 else 'in '}{found}.")
     if conditions := run.get("conditions"):
         sentences.append(f"Genes rank by how their part changes between {listing(conditions)}.")
+    if "q_activity" in ranked:
+        n_changed = (ranked["q_activity"] < run["parameters"]["q_threshold"]).sum()
+        sentences.append(f"Activity differs between these in {counted(n_changed, 'set')}.")
     return " ".join(sentences)
 
 
 def _findings(result: CocaResult) -> Iterator[Finding]:
     genes = _leading(result, _NAMED_GENES)
     lead = "First candidates:" if "candidate" in genes else "First new genes:"
-    for row in result.ranked_sets.head(_NAMED_SETS).itertuples():
+    sets = result.ranked_sets
+    if "q_activity" in sets:
+        # With conditions, the news is what changes.
+        sets = sets.sort_values(["significant", "n_candidates", "q_activity"], ascending=[False, False, True])
+    for row in sets.head(_NAMED_SETS).itertuples():
         verdict = "Coordinated" if row.significant else "Not coordinated"
         detail = f"{verdict} (q = {row.qvalue:.2g}), AUC {row.auc:.2f}, {row.n_found:,} of {row.n_known:,} genes found."
+        if getattr(row, "q_activity", 1) < result.run["parameters"]["q_threshold"]:
+            detail += f" Its activity differs between the conditions (q = {row.q_activity:.2g})."
         detail += " It follows sequencing depth." * bool(getattr(row, "follows_depth", False))
         names = genes["gene"][genes["gene_set"] == row.gene_set].tolist()
         yield Finding(row.gene_set, f"{detail} {lead}" if names else detail, names, f"#set={quote(row.gene_set)}")
 
 
 def _sections(result: CocaResult) -> Iterator[Section]:
-    columns = ["gene_set", "significant", "qvalue", "auc", "n_found", "n_candidates", "q_activity", "first_genes"]
+    columns = [
+        "gene_set",
+        "significant",
+        "qvalue",
+        "auc",
+        "n_found",
+        "n_candidates",
+        "q_activity",
+        "first_genes",
+        "skipped",
+    ]
     is_one = len(result.ranked_sets) == 1
-    panel = Panel("gene_sets", "The best supported sets, and how well their held-out genes are recovered.")
+    caption = "The best supported sets, and how well their held-out genes are recovered."
+    panel = Panel("gene_sets", "The sets whose activity changes most." if "q_activity" in result.sets else caption)
     yield Section("sets", "Gene sets", [View("sets", columns, only="significant")], [] if is_one else [panel])
     which, time = "the set" if is_one else "the best supported set", {"by": _time_column(result.clinical)}
     panels = [
         Panel("ranking", f"The first genes for {which}."),
-        Panel("direction", f"The samples' weights for {which}, which give each gene its participation.", time),
+        Panel(
+            "direction", f"The known genes' shared profile over the samples, for {which}.", time | {"value": "activity"}
+        ),
         Panel("heatmap", f"Expression of the first genes for {which}.", time),
     ]
     columns = ["gene", *([] if is_one else ["gene_set"]), *_GENE_COLUMNS]
@@ -144,12 +167,13 @@ def _set_card() -> Card:
         Line("Do not trust its ranking.", {"significant": "no"}),
         Line("Held out in turn, they are recovered with an AUC of {auc}, where 0.5 is chance and 1 is perfect."),
         Line("It follows sequencing depth, so its candidates may do no more than that.", {"follows_depth": "yes"}),
+        Line("It has no candidate, so the genes below are not findings.", {"n_candidates": 0}),
         Facts("", ["n_known", "n_found", "n_candidates", "activity_change", "q_activity", "n_changed"]),
         Marks("Its first genes", "genes", "rank", "score", "gene", "kind", {k: inks[v] for k, v in colours.items()}),
         View("genes", ["gene", *_GENE_COLUMNS], "Genes", only="candidate", lacking=_BEYOND),
         View("samples", ["sample", "condition", "activity", "weight"], "Samples"),
     ]
-    return Card("sets", "gene_set", "{gene_set}", parts)
+    return Card("sets", "gene_set", parts)
 
 
 def _time_column(clinical: pd.DataFrame) -> str | None:

@@ -64,7 +64,7 @@ def content(results: CohortResults, linked: bool) -> Content:
         list(_findings(results, genes, links)),
         sections,
         tables,
-        {"gene": Card("genes", "gene", "{gene}", parts)},
+        {"gene": Card("genes", "gene", parts)},
         _UNCALLED,
         links,
     )

@@ -50,7 +50,6 @@ _HEADINGS = {
     "n_found": "In the data",
     "n_candidates": "Candidates",
     "auc": "Recovery (AUC)",
-    "enrichment": "Times likelier",
     "p_change": "Change, p",
     "q_change": "Change, q",
     "p_activity": "Activity change, p",

@@ -85,12 +85,12 @@ class Marks:
 
 @dataclass(frozen=True)
 class Card:
-    """What opens for a name: the row of `table` that has it in the column `key`."""
+    """What opens for a name: the row of `table` that has it in the column `key`. `title` precedes the name."""
 
     table: str
     key: str
-    title: str
     parts: Sequence[Line | Facts | Marks | View]
+    title: str = ""
 
 
 @dataclass(frozen=True)
@@ -120,7 +120,7 @@ class Content:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}" if count else f"no {noun}"
 
 
 def listing(items: Sequence[str]) -> str:

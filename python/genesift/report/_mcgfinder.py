@@ -34,7 +34,17 @@ _EVIDENCE = ["p_recurrence", "p_truncating", "p_hotspot", "p_clustering", "p_sub
 
 _PAIR_COLUMNS = ["gene", "other", "relation", "n_both", "expected", "log_odds", "qvalue"]
 _PROFILE_COLUMNS = ["share", "share_elsewhere", "n_mutated", "n_samples", "marks"]
-_ASSOCIATION_COLUMNS = ["column", "level", "component", "n", "share", "median", "elsewhere", "qvalue"]
+_ASSOCIATION_COLUMNS = [
+    "column",
+    "level",
+    "component",
+    "n",
+    "share",
+    "share_elsewhere",
+    "median",
+    "elsewhere",
+    "qvalue",
+]
 _SAMPLE_COLUMNS = ["sample", "component", "probability", "n_mutated_genes", "drivers"]
 GROUP_COLUMNS = ["gene", "group", "n_mutated", "n_samples", "share", "log_odds", "qvalue"]
 GROUP_NOTE = "Each group against all others, at equal burden and panel. A positive log odds ratio: more often mutated."
@@ -80,6 +90,7 @@ def _tables(result: McgfinderResult) -> dict[str, Table]:
         meanings["call"] = (
             f"Whether the gene is called at {result.threshold_text}, and if so only with earlier knowledge."
         )
+        meanings["drivers"] = "Those among the leading genes, whose mutations a result keeps."
         return Table(rows, meanings, headings, f"{name}.tsv" if name in result.tsv_tables else "")
 
     is_helped = genes.get("q_alone", genes["qvalue"]) >= threshold
@@ -96,7 +107,11 @@ def _tables(result: McgfinderResult) -> dict[str, Table]:
         samples["counted_with"] = samples["counted_with"].where(samples["counted_with"] != samples["sample"])
     pairs = result.pairs.assign(significant=result.pairs["qvalue"] < threshold)
     relation = np.where(pairs["log_odds"] < 0, "exclude each other", "occur together")
-    associations = result.associations.assign(significant=result.associations["qvalue"] < threshold)
+    associations = result.associations.assign(
+        significant=lambda rows: rows["qvalue"] < threshold,
+        share_elsewhere=lambda rows: rows["elsewhere"].where(rows["share"].notna()),
+        elsewhere=lambda rows: rows["elsewhere"].where(rows["share"].isna()),
+    )
     return {name: table(name, getattr(result, name)) for name in ("hotspots", "residues")} | {
         "copy_number": table("copy_number", result.copy_number, variant_class="Change"),
         "genes": table("genes", genes.assign(call=call), significant="Called", n_mutated="Mutated samples"),
@@ -104,7 +119,7 @@ def _tables(result: McgfinderResult) -> dict[str, Table]:
         "mutations": table("mutations", mutations, significant="Called"),
         "subgroups": table("subgroups", _subgroups(result)),
         "profiles": table("profiles", result.profiles, n_mutated="Mutated patients", n_samples="Sequenced"),
-        "associations": table("associations", associations, n_samples="With any value"),
+        "associations": table("associations", associations, n_samples="With any value", elsewhere="Median elsewhere"),
         "pairs": table(
             "pairs", pairs.assign(relation=np.where(pairs["significant"], relation, "")), n_samples="Sequenced"
         ),
@@ -147,7 +162,7 @@ def _subgroup_findings(subgroups: pd.DataFrame) -> Iterator[Finding]:
     for row in subgroups.to_dict("records") if len(subgroups) > 1 else ():
         markers = list(filter(None, row["markers"].split(", ")))
         detail = ": ".join(filter(None, [counted(row["n_samples"], "sample"), row.get("label")]))
-        detail += ". Marked by:" if markers else ". No gene of its own."
+        detail += (". Marked by:" if "label" in row else ". Its genes:") if markers else ". No gene of its own."
         yield Finding(f"Subgroup {row['component']}", detail, markers, f"#subgroup={row['component']}")
 
 
@@ -214,14 +229,17 @@ def _gene_card(result: McgfinderResult) -> Card:
         Line("Called, with q = {qvalue}.", {"significant": "yes"}),
         Line("This cohort's own evidence is enough for that: alone it gives q = {q_alone}.", {"call": _OWN}),
         Line("The call rests on earlier knowledge: this cohort alone gives q = {q_alone}.", {"call": _HELPED}),
-        Line(f"Not called: q = {{qvalue}} is not below {threshold}.", {"call": "no"}),
-        Line("That does not show it to be a passenger.", {"call": "no"}),
-        Line("Samples with a mutation in it: {n_mutated}, where passengers alone would give {expected}."),
+        Line(
+            f"Not called: q = {{qvalue}} is not below {threshold}, which does not prove it a passenger.", {"call": "no"}
+        ),
+        Line("This cohort alone, without earlier knowledge, gives q = {q_alone}.", {"call": "no"}),
+        *[Line("The published test's q-values are far too small.")] * (result.run["preset"] == "paper"),
+        Line("Samples with a mutation in it: {n_mutated}, where the background predicts {expected}."),
         Line("In patients, that is {ratio} times the expected number (95% interval {ratio_low} to {ratio_high})."),
         Line("Its mutations here are those of an oncogene.", {"role": "oncogene"}),
         Line("Its mutations here are those of a tumour suppressor.", {"role": "suppressor"}),
         Line("It has so many silent mutations that its count says little.", {"silent_excess": "yes"}),
-        Facts("Effect", ["n_missense", "ratio_missense", "n_truncating", "ratio_truncating", "n_silent", "hotspot"]),
+        Facts("Effect", ["n_missense", "ratio_missense", "n_truncating", "ratio_truncating", "n_silent"]),
         Facts("Evidence in this cohort", _EVIDENCE),
         Facts(
             "Earlier knowledge",
@@ -235,20 +253,19 @@ def _gene_card(result: McgfinderResult) -> Card:
         View("mutations", ["sample", "variant_class", "component"], "Samples"),
         View("copy_number", ["sample", "variant_class"], "Copy number, which is not tested"),
     ]
-    return Card("genes", "gene", "{gene}", parts)
+    return Card("genes", "gene", parts)
 
 
 def _sample_card(samples: Table) -> Card:
     facts = Facts("", [name for name in samples.rows if name != "sample"])
     mutations = View("mutations", ["gene", "variant_class", "significant"], "Mutations in the leading genes")
     changes = View("copy_number", ["gene", "variant_class"], "Copy number")
-    return Card("samples", "sample", "{sample}", [facts, mutations, changes])
+    return Card("samples", "sample", [facts, mutations, changes])
 
 
 _SUBGROUP_CARD = Card(
     "subgroups",
     "component",
-    "Subgroup {component}",
     [
         Facts("", ["label", "n_samples", "n_patients", "stability", "burden", "markers"]),
         View("profiles", ["gene", *_PROFILE_COLUMNS], "Drivers", only="marks"),
@@ -256,4 +273,5 @@ _SUBGROUP_CARD = Card(
         View("samples", [name for name in _SAMPLE_COLUMNS if name != "component"], "Samples"),
         Facts("Kinds of passenger mutation", ["C>A", "C>G", "C>T", "T>A", "T>C", "T>G", "indels"]),
     ],
+    "Subgroup ",
 )

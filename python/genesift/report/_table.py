@@ -16,7 +16,7 @@ from ._columns import LISTS, OPENS, SHARES, heading
 # As many as a paper prints, and one more. Each further digit adds a fifth to the page.
 DIGITS = 4
 # About what fits in the page, which spares compressing the rest.
-MOST_CELLS = 1_000_000
+MOST_CELLS = 1_800_000
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,13 @@
 // The bar beside a p-value is full at this many zeros.
 const FULL_EVIDENCE = 10;
 
-// The sentence with the row's values in it, or nothing if one is missing.
+// A sentence's parts, with the row's values between them. Nothing if a value is missing.
 function filled(template, table, row) {
   const values = template.split(/\{(\w+)\}/).map((part, at) => {
     const column = table.named.get(part);
     return at % 2 ? (column && textOf(column, row)) || null : part;
   });
-  return values.includes(null) ? "" : values.join("");
+  return values.includes(null) ? [] : values.map((part, at) => (at % 2 ? make("b", {}, part) : part));
 }
 
 function factsOf(facts, table, row) {
@@ -17,7 +17,8 @@ function factsOf(facts, table, row) {
     .filter(({ values }) => values[row] !== null)
     .map((column) => {
       const cell = Object.assign(cellOf(column, row), { className: "" });
-      cell.append(filled(` ({${column.name}_low} to {${column.name}_high})`, table, row));
+      const bounds = present(table, [`${column.name}_low`, `${column.name}_high`]).map((bound) => textOf(bound, row));
+      if (bounds.length) cell.append(` (${bounds.join(" to ")})`);
       if (column.name.startsWith("p_")) {
         cell.style.setProperty("--bar", `${(-100 * Math.log10(column.values[row] || Number.MIN_VALUE)) / FULL_EVIDENCE}%`);
       }
@@ -31,7 +32,7 @@ function factsOf(facts, table, row) {
 function cardOf(card, name, width) {
   const table = tables.get(card.table);
   const [row] = rowsHolding(table, [card.key], name);
-  const title = filled(card.title, table, row);
+  const title = card.title + name;
   const holds = ({ when }) => Object.entries(when).every(([key, value]) => table.named.get(key)?.values[row] === value);
   const lines = card.parts.filter((part) => part.type === "Line" && holds(part));
   const parts = card.parts.map((part) => {
@@ -43,6 +44,6 @@ function cardOf(card, name, width) {
     const only = rows.some((each) => source.named.get(part.only)?.values[each] === "yes");
     return viewOf(part, rows, { only }, () => {}, `${title} ${part.table}`);
   });
-  const sentences = lines.map(({ text }) => filled(text, table, row)).join(" ");
+  const sentences = lines.flatMap(({ text }) => filled(`${text} `, table, row));
   return [title, make("div", {}, make("p", { className: "verdict" }, sentences), parts)];
 }

@@ -24,37 +24,43 @@ function whyAbsent(gene, lacking) {
   return leftOut.has(gene) ? `was left out: ${leftOut.get(gene)}` : layout.unseen;
 }
 
-// `isShown` is what the view's other controls let through. Gives the rows, and sentences on what was not found.
-function search(table, rows, isShown, query, lacking) {
-  const words = [...new Set(query.split(/[\s,;]+/).filter(Boolean))];
-  const texts = table.columns.filter(({ levels, isList }) => levels && !isList);
-  const genes = texts.filter(({ opens }) => opens === "gene");
-  const holding = (columns, test) => {
-    const hits = columns.map(({ levels }) => new Set(levels.filter((level) => test(upper(level)))));
-    return rows.filter((row) => columns.some(({ values }, at) => hits[at].has(values[row])));
-  };
-  if (!words.length) return [rows.filter(isShown), []];
-  if (!genes.length) {
-    // Words make up a name, such as a set's, or else are a list of names.
-    const found = words.map((word) => new Set(holding(texts, (text) => text.includes(upper(word))).filter(isShown)));
-    const everyWord = rows.filter((row) => found.every((each) => each.has(row)));
-    return [everyWord.length ? everyWord : rows.filter((row) => found.some((each) => each.has(row))), []];
-  }
-  const remarks = [];
-  const found = words.flatMap((word) => {
-    const gene = geneNamed(word);
-    if (!gene) {
-      const begun = holding(texts, (text) => text.startsWith(upper(word))).filter(isShown);
-      const instead = begun.length ? " These rows have a name that starts so." : "";
-      remarks.push(`${word} is unknown: no gene here, and no human protein-coding gene, has that name.${instead}`);
-      return begun;
-    }
-    const own = holding(genes, (text) => text === upper(gene));
-    const isRenamed = upper(gene) !== upper(word);
-    if (!own.length) remarks.push(`${isRenamed ? `${word} (${gene})` : gene} ${whyAbsent(gene, lacking)}.`);
-    else if (!own.some(isShown)) remarks.push(`${gene} is hidden by the checkbox.`);
-    else if (isRenamed) remarks.push(`${word} is another name of ${gene}.`);
-    return own.filter(isShown);
+function rowsWhere(columns, rows, test) {
+  const hits = columns.map((column) => new Set(column.levels.filter((level) => test(upper(level), column))));
+  return rows.filter((row) => columns.some(({ values }, at) => hits[at].has(values[row])));
+}
+
+// The words make up one name, such as a set's, or else are a list of names.
+function searchText(table, rows, words) {
+  const texts = table.columns.filter(({ levels }) => levels);
+  const found = words.map((word) => {
+    const gene = upper(geneNamed(word) ?? word);
+    const holds = (text, { isList }) => (isList ? text.split(", ").includes(gene) : text.includes(upper(word)));
+    return new Set(rowsWhere(texts, rows, holds));
   });
-  return [[...new Set(found)].sort((a, b) => a - b), remarks];
+  const everyWord = rows.filter((row) => found.every((each) => each.has(row)));
+  return everyWord.length ? everyWord : rows.filter((row) => found.some((each) => each.has(row)));
+}
+
+// The rows of the genes among those that `passed` the checkbox, and sentences on the genes that have none.
+function searchGenes(table, rows, passed, words, lacking) {
+  const columns = table.columns.filter(({ opens, isList }) => opens === "gene" && !isList);
+  const remarks = [];
+  const found = new Set(
+    words.flatMap((word) => {
+      const gene = geneNamed(word);
+      if (!gene) {
+        const begun = rowsWhere(columns, [...passed], (text) => text.startsWith(upper(word)));
+        const instead = begun.length ? " Names that start so are shown." : "";
+        remarks.push(`${word} is unknown: no gene here, and no human protein-coding gene, has that name.${instead}`);
+        return begun;
+      }
+      const own = rowsWhere(columns, rows, (text) => text === upper(gene));
+      const isRenamed = upper(gene) !== upper(word);
+      if (!own.length) remarks.push(`${isRenamed ? `${word} (${gene})` : gene} ${whyAbsent(gene, lacking)}.`);
+      else if (!own.some((row) => passed.has(row))) remarks.push(`${gene} is hidden by the checkbox.`);
+      else if (isRenamed) remarks.push(`${word} is another name of ${gene}.`);
+      return own;
+    }),
+  );
+  return [[...passed].filter((row) => found.has(row)), remarks];
 }

@@ -1,7 +1,7 @@
 // A table to work in: search, filter, sort, page, save and print.
 
-// What fits across a sheet of paper, besides the name.
-const PRINTED_COLUMNS = 8;
+// What fits across a sheet of paper besides the name: of a narrow table, and of each part of a wide one.
+const [UNSPLIT_COLUMNS, SPLIT_COLUMNS] = [11, 8];
 
 const collator = new Intl.Collator("en", { numeric: true });
 
@@ -25,6 +25,7 @@ function viewOf(view, all, state, changed, fileName) {
   const table = tables.get(view.table);
   const first = present(table, view.columns);
   const every = [...new Set([...first, ...table.columns])];
+  const isOfGenes = first.some(({ opens, isList }) => opens === "gene" && !isList);
   const [flag, menu] = [view.only, view.menu].map((name) => table.named.get(name));
   const isFlagged = (row) => flag?.values[row] === "yes";
   const [remarks, count, rowsHere, printed] = [["p", "remarks"], ["output"], ["div", "scroll"], ["div", "printed"]].map(
@@ -50,8 +51,7 @@ function viewOf(view, all, state, changed, fileName) {
   const saveShown = button("Save these", () => save(`${fileName} filtered`, every, rows));
 
   function searchBox() {
-    const hasGenes = table.columns.some(({ opens, isList }) => opens === "gene" && !isList);
-    const placeholder = hasGenes ? "Genes, such as TP53 HER2" : "Search";
+    const placeholder = isOfGenes ? "Genes, such as TP53 HER2" : "Search";
     const oninput = ({ target }) => change({ query: target.value });
     return control("input", { type: "search", value: state.query ?? "", placeholder, ariaLabel: "Search", oninput });
   }
@@ -71,8 +71,12 @@ function viewOf(view, all, state, changed, fileName) {
 
   function show() {
     const chosen = state.choice ? all.filter((row) => textOf(menu, row) === state.choice) : all;
+    const passed = state.only ? chosen.filter(isFlagged) : chosen;
+    const words = [...new Set(state.query?.match(/[^\s,;]+/g))];
     const lacking = view.lacking.replace("{last}", thousands(table.last));
-    const [found, sentences] = search(table, chosen, (row) => !state.only || isFlagged(row), state.query ?? "", lacking);
+    let [found, sentences] = [passed, []];
+    if (words.length && isOfGenes) [found, sentences] = searchGenes(table, chosen, new Set(passed), words, lacking);
+    else if (words.length) found = searchText(table, passed, words);
     rows = state.by ? sorted(found, table.named.get(state.by), state.sign) : found;
     const start = state.start ?? 0;
     const end = Math.min(start + layout.pageRows, rows.length);
@@ -90,7 +94,8 @@ function viewOf(view, all, state, changed, fileName) {
     const shown = state.query || state.only ? rows : ordered.slice(0, view.printed);
     const [key, ...others] = every;
     printed.replaceChildren(make("p", { className: "quiet" }, `${thousands(shown.length)} of ${thousands(table.total)} rows.`));
-    while (others.length) printed.append(tableOf([key, ...others.splice(0, PRINTED_COLUMNS)], shown));
+    const width = others.length > UNSPLIT_COLUMNS ? SPLIT_COLUMNS : UNSPLIT_COLUMNS;
+    while (others.length) printed.append(tableOf([key, ...others.splice(0, width)], shown));
   }
 
   const isLong = all.length > layout.pageRows;
@@ -107,7 +112,7 @@ function viewOf(view, all, state, changed, fileName) {
       { className: "controls" },
       (isLong || view.table === "genes") && searchBox(),
       isLong && menu && menuBox(),
-      all.some(isFlagged) && checkbox("only", `${flag.heading} only`),
+      all.some(isFlagged) && !all.every(isFlagged) && checkbox("only", `${flag.heading} only`),
       every.length > first.length && checkbox("wide", "All columns"),
       make("span", { className: "saving" }, saveShown, button("Save all", () => save(fileName, every, all))),
     ),
