@@ -46,7 +46,7 @@ def mcgfinder(
 
 def _deliver_cohorts(source: str | list[str], output: Path, report: bool, **options: Any) -> None:
     from genesift.api.files import write_cohorts
-    from genesift.results.folder import reserve
+    from genesift.results.folder import STORE, folder_names, reserve
 
     with reserve(output, gs.CohortResults.method, click.get_current_context().params):
         results = gs.mcgfinder_cohorts(source, **options)
@@ -54,6 +54,8 @@ def _deliver_cohorts(source: str | list[str], output: Path, report: bool, **opti
     show(written, output, report)
     if written.failed:
         click.echo(f"Written: {', '.join(written)}", err=True)
+        folders = folder_names(written)
         for name, why in written.failed.items():
-            click.echo(f"Not written: {name}: {with_flags(why)}", err=True)
+            stale = " Its folder holds an earlier run's result." * (output / folders[name] / STORE).exists()
+            click.echo(f"Not written: {name}: {with_flags(why)}{stale}", err=True)
         click.get_current_context().exit(SOME_FAILED)

@@ -28,10 +28,7 @@ def content(results: CohortResults, linked: bool) -> Content:
     headings = {"n_mutated": "mutated", "share": "share", "qvalue": "q-value"}
     by_cohort = {f"{name}_{key}": f"{name}, {text}" for name in results for key, text in headings.items()}
     shares = [f"{name}_share" for name in results]
-    cohorts = results.cohorts
-    cohorts = cohorts.assign(
-        drivers=cohorts["drivers"].str.replace(" ", ", "), error=cohorts["error"].map(without_folders)
-    )
+    cohorts = results.cohorts.assign(error=lambda rows: rows["error"].map(without_folders))
     tables = {
         "cohorts": Table(cohorts, {}, {"error": "Failed because"}),
         "genes": Table(genes.join(results.genes[list(by_cohort)]), {}, by_cohort, "genes.tsv", shares=shares),

@@ -66,7 +66,7 @@ def content(result: McgfinderResult) -> Content:
         [*_sections(result, tables), SECTION],
         tables | input_tables(result),
         {"gene": _gene_card(result), "subgroup": _SUBGROUP_CARD, "sample": _sample_card(tables["samples"])},
-        "was not tested: it is not among the genes that this cohort was analysed for",
+        "is not among the genes that were tested in this cohort",
     )
 
 

@@ -36,7 +36,7 @@ class CohortResults(dict[str, McgfinderResult]):
         """A row for each cohort, also for those that failed."""
         called = {name: result.drivers["gene"] for name, result in self.items()}
         rows: list[tuple[object, ...]] = [
-            (name, len(result.samples), len(result.genes), len(called[name]), " ".join(called[name]), "")
+            (name, len(result.samples), len(result.genes), len(called[name]), ", ".join(called[name]), "")
             for name, result in self.items()
         ]
         rows += [(name, None, None, None, "", why) for name, why in self.failed.items()]

@@ -21,7 +21,9 @@ function geneNamed(word) {
 
 function whyAbsent(gene, lacking) {
   if (cardNames.get("gene").has(gene)) return lacking;
-  return leftOut.has(gene) ? `was left out: ${leftOut.get(gene)}` : layout.unseen;
+  if (leftOut.has(gene)) return `was left out: ${leftOut.get(gene)}`;
+  const analysed = tables.get(layout.cards.gene.table);
+  return analysed?.length < analysed?.total ? `${lacking}, or ${layout.unseen}` : layout.unseen;
 }
 
 function rowsWhere(columns, rows, test) {

@@ -12,9 +12,9 @@ function sorted(rows, { values, levels }, sign) {
 }
 
 function tableOf(columns, rows, header = ({ heading }) => heading) {
-  const headers = columns.map((column) => {
+  const headers = columns.map((column, place) => {
     const className = column.levels || column.opens ? "" : "number";
-    return make("th", { scope: "col", className, title: column.meaning }, header(column));
+    return make("th", { scope: "col", className, title: column.meaning }, header(column, place));
   });
   const lines = rows.map((row) => make("tr", {}, columns.map((column) => cellOf(column, row))));
   return make("table", {}, make("thead", {}, make("tr", {}, headers)), make("tbody", {}, lines));
@@ -64,9 +64,12 @@ function viewOf(view, all, state, changed, fileName) {
     return Object.assign(box, { value: state.choice ?? "" });
   }
 
-  function sortButton({ name, heading }) {
+  function sortButton({ name, heading }, place) {
     const sign = state.by === name ? state.sign : 0;
-    return button(heading + ["\u00a0▼", "", "\u00a0▲"][sign + 1], () => change({ by: name, sign: -sign || 1 }));
+    return button(heading + ["\u00a0▼", "", "\u00a0▲"][sign + 1], () => {
+      change({ by: name, sign: -sign || 1 });
+      rowsHere.querySelectorAll("th button")[place].focus();
+    });
   }
 
   function show() {
