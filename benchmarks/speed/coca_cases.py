@@ -34,8 +34,11 @@ def reactome(inputs: Inputs, timer: Timer) -> Iterator[Row]:
     script.write_text(WGCNA.replace("\\\\", "\\"))
     peer = timer.process("Rscript", script)
     ours = timer.genesift("coca", COLORECTAL, "--gene-sets", REACTOME)
-    met = ours.seconds <= peer.seconds / 2
-    yield Row("COCA, default, all of Reactome: command", ours, "ratio 0.5", met, "An R process with WGCNA", peer)
+    met = ours.seconds <= peer.seconds / 3
+    yield Row("COCA, default, all of Reactome: command", ours, "ratio 0.33", met, "An R process with WGCNA", peer)
+    by_sex = ("--clinical", DATA / "expression/tcga_crc_samples.tsv", "--conditions=gender")
+    tested = timer.genesift("coca", COLORECTAL, "--gene-sets", REACTOME, *by_sex)
+    yield Row("The same with two conditions", tested, "ratio 3", tested.seconds <= 3 * ours.seconds, "Without", ours)
     ours = timer.genesift("coca", COLORECTAL, "--gene-sets", REACTOME, "--preset=paper")
     yield Row("COCA, paper preset, all of Reactome: command", ours, "60 s", ours.seconds <= 60)
     small, large = (timer.genesift("coca", COLORECTAL, "--gene-sets", inputs.reactome_sample(n)) for n in (150, 1500))

@@ -161,7 +161,9 @@ def _verdict(result: CocaResult, name: str) -> str:
     row = result.sets[result.sets["gene_set"] == name].iloc[0]
     coordination = f"{'Coordinated' if row['significant'] else 'Not coordinated'} (q = {row['qvalue']:.2g})"
     if "n_changed" in row:
-        return f"{coordination}; genes that change at {result.threshold_text}: {row['n_changed']:,}"
+        return (
+            f"{coordination}; any gene changes: q = {row['q_participation']:.2g}; candidates: {row['n_candidates']:,}"
+        )
     if "conditions" in result.run:
         return f"{coordination}; the change was not tested"
     return f"{coordination}; candidates: {row['n_candidates']:,}" if "n_candidates" in row else coordination

@@ -61,7 +61,7 @@ class CocaResult(Result):
             return new.filter(["rank", "gene", "score", "participation", *verdict]).head(_SHOWN)
         new = new[new["candidate"]] if "candidate" in new else new
         leading = [" ".join(new.loc[new["gene_set"] == name, "gene"].head(_SHOWN_GENES)) for name in ranked["gene_set"]]
-        figures = ["activity_change", "q_activity", "n_changed"] if "p_activity" in ranked else ["auc", "qvalue"]
+        figures = ["activity_change", "q_activity", "n_candidates"] if "p_activity" in ranked else ["auc", "qvalue"]
         table = ranked[["gene_set", "n_found", *figures]]
         return table.assign(gene_set=[name[:_SHOWN_LETTERS] for name in table["gene_set"]], top_genes=leading)
 
@@ -78,10 +78,11 @@ class CocaResult(Result):
     def _changes(self, ranked: pd.DataFrame) -> str:
         if "p_activity" not in ranked:
             return "Genes are ranked by their change, which was not tested: random groups give such a ranking too."
-        differs = ranked["q_activity"] < self.run["parameters"]["q_threshold"]
+        threshold = self.run["parameters"]["q_threshold"]
+        differs, has_changes = ranked["q_activity"] < threshold, ranked["q_participation"] < threshold
         if len(ranked) > 1:
             activity = f"activity differs in {_counted(differs.sum(), 'set')}"
-            genes = f"some gene's participation in {_counted((ranked['n_changed'] > 0).sum(), 'set')}"
+            genes = f"some gene's participation in {_counted(has_changes.sum(), 'set')}"
             return f"At {self.threshold_text}, {activity}, and {genes}."
         only = ranked.iloc[0]
         activity = "Its activity differs" if differs.all() else "No difference in its activity was found"

@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from anndata import AnnData
 
 import genesift as gs
@@ -24,3 +25,28 @@ def test_padded_names_keep_their_subgroup_and_rank(small_maf):
         gs.tl.mcgfinder(adata)
     assert padded.obs["mcgfinder_component"].tolist() == tidy.obs["mcgfinder_component"].tolist()
     np.testing.assert_array_equal(padded.var["mcgfinder_rank"], tidy.var["mcgfinder_rank"])
+
+
+def test_activity_is_stored_under_the_sets_names_and_takes_no_name_that_is_in_use(tmp_path):
+    adata = AnnData(planted().T)
+    adata.obs["mine"] = 1.0
+    sets = {"a/b": module(0), "mine": module(1), "g0007": module(2), "tiny": module(count=2)}
+    for _ in range(2):
+        gs.tl.coca(adata, sets)
+    assert list(adata.obs) == ["mine", "a_b", "coca_mine", "coca_g0007"]
+    assert list(adata.obsm["score_coca"]) == ["a_b", "mine", "g0007"]
+    assert (adata.obs["mine"] == 1).all()
+    activity = gs.get.result(adata).samples["activity"].to_numpy().reshape(3, -1).T
+    np.testing.assert_array_equal(adata.obs.iloc[:, 1:], activity)
+    np.testing.assert_array_equal(adata.obsm["score_coca"], activity)
+    adata.write_h5ad(tmp_path / "annotated.h5ad")
+
+
+def test_a_subset_of_genes_gets_a_hint_at_its_raw():
+    whole = AnnData(planted().T)
+    whole.raw = whole
+    subset = whole[:, 14:].copy()
+    with pytest.warns(gs.GenesiftWarning, match="has 6 of the known genes, and its .raw has 20. Set `use_raw`"):
+        gs.tl.coca(subset, module())
+    gs.tl.coca(subset, module(), use_raw=True)
+    assert gs.get.ranking(subset)["score"].equals(gs.coca(whole, module()).genes["score"])

@@ -24,11 +24,12 @@ def sets_table(
     fitted.insert(2, "qvalue", benjamini_hochberg(fitted["pvalue"].to_numpy()))
     fitted.insert(3, "significant", fitted["qvalue"] < q_threshold)
     fitted.insert(4, "model", [each.model for each in rankings])
-    if "p_activity" in fitted:
-        qvalues = benjamini_hochberg(fitted["p_activity"].to_numpy())
-        fitted.insert(list(fitted).index("p_activity") + 1, "q_activity", qvalues)
+    for name in fitted.filter(regex="^p_"):
+        fitted.insert(list(fitted).index(name) + 1, f"q_{name[2:]}", benjamini_hochberg(fitted[name].to_numpy()))
     if rankings[0].promising is not None:
-        fitted["n_candidates"] = list(map(len, _candidates(fitted, rankings)))
+        # Among many sets, a few have changed genes by chance.
+        trusted = fitted["significant"] & (fitted.get("q_participation", -1) < q_threshold)
+        fitted["n_candidates"] = trusted * [0 if each.promising is None else len(each.promising) for each in rankings]
     measures = standardised(depth.T)
     fitted["depth_correlation"] = [max(measures @ row / len(row), key=abs, default=np.nan) for row in activity]
     fitted["follows_depth"] = fitted["depth_correlation"].abs() > FOLLOWS_DEPTH
@@ -78,7 +79,7 @@ def samples_table(names: list[str], rankings: list[Ranking], activity: np.ndarra
         "gene_set": pd.Categorical.from_codes(np.arange(len(names)), names).repeat(len(order)),
         "sample": _tiled(np.arange(len(order)), data.samples[order], len(names)),
         "weight": np.concatenate([each.weights[order] for each in rankings], dtype=float),
-        "activity": activity[:, order].ravel(),
+        "activity": activity.take(order, axis=1).ravel(),
     }
     if len(data.groups) > 1:
         columns["condition"] = _tiled(data.conditions[order], [group.name for group in data.groups], len(names))
@@ -110,10 +111,10 @@ def clinical_table(annotation: pd.DataFrame) -> pd.DataFrame:
 
 
 def _candidates(sets: pd.DataFrame, rankings: list[Ranking]) -> list[np.ndarray]:
-    """A set that is not coordinated has none."""
+    """A set that cannot be trusted has none."""
     return [
-        each.promising if trusted and each.promising is not None else np.empty(0, int)
-        for each, trusted in zip(rankings, sets["significant"], strict=True)
+        each.promising if count and each.promising is not None else np.empty(0, int)
+        for each, count in zip(rankings, sets["n_candidates"], strict=True)
     ]
 
 

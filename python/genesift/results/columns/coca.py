@@ -8,8 +8,8 @@ TABLES = {
         "score": "What genes rank by: likeness to the known genes, or with conditions the change.",
         "participation": "The gene's signed part in the set's pattern over samples. With conditions, its change: "
         "second less first, or of more, highest less lowest.",
-        "standard_error": "Of the participation, over known genes or bootstraps: no test. Beside p_change, its spread "
-        "under shuffled labels.",
+        "standard_error": "Of the participation, over known genes or bootstraps: no test. Beside p_change, over "
+        "samples or blocks.",
         "known": "Whether the gene was given as a member of the set.",
         "participation_first": "The participation in the first condition.",
         "participation_second": "The same in the second. Further ones follow as participation_3 and so on.",
@@ -32,7 +32,9 @@ TABLES = {
         "activity_change": "The change in mean activity: second condition less first, or highest less lowest.",
         "p_activity": "The chance of such a change in activity if the conditions do not differ.",
         "q_activity": "That p-value, adjusted for testing many sets.",
-        "n_changed": "Genes whose participation changes, at the run's threshold.",
+        "p_participation": "The same for a change in any gene's participation.",
+        "q_participation": "That p-value, adjusted for testing many sets.",
+        "n_changed": "Genes whose q_change is below the run's threshold.",
         "n_candidates": "The set's candidates, listed or not.",
         "depth_correlation": "The activity's correlation with sequencing depth, where the values show that.",
         "follows_depth": "Whether depth explains most of the activity.",

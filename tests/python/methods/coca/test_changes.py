@@ -123,3 +123,14 @@ def test_pairs_as_blocks_find_a_change_that_the_patients_hide():
     assert paired.sets["p_activity"][0] < 1e-6 < 0.05 < unpaired.sets["p_activity"][0]
     assert (paired.genes["p_change"] < 0.05).mean() == pytest.approx(0.05, abs=0.03)
     assert paired.candidates.empty
+
+
+def test_among_many_sets_a_chance_change_makes_no_candidate():
+    rng, values = np.random.default_rng(0), planted(30, 4000, strength=1)
+    values += np.repeat(rng.normal(size=(100, 30)), 40, axis=0)
+    result = gs.coca(values, {str(i): module(i) for i in range(100)}, conditions=list("ab") * 15, top="all")
+    smallest = result.genes.groupby("gene_set", observed=True, sort=False)["q_change"].min()
+    np.testing.assert_allclose(result.sets["q_participation"], stats.false_discovery_control(smallest))
+    assert 0 < (result.sets["n_changed"] > 0).sum() <= 10
+    assert result.candidates.empty
+    assert "some gene's participation in no set" in result.headline()

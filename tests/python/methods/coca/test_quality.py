@@ -135,3 +135,13 @@ def test_a_real_set_survives_correction_among_random_ones():
     assert result.ranked_sets["pvalue"].iloc[0] < 0.05 / 2000 / 1000
     activity = result.samples.loc[result.samples["gene_set"] == "muscle", "activity"]
     assert activity.groupby(adata.obs["hours"].to_numpy()).mean().idxmin() == 0
+
+
+def test_hidden_members_are_as_enriched_among_candidates_as_claimed(colorectal, shared_data):
+    rng, lines = np.random.default_rng(0), (shared_data / "genesets/hallmark_v7.0.gmt").read_text().splitlines()
+    sets = {name: rng.permutation(colorectal.index.intersection(genes)) for name, _, *genes in map(str.split, lines)}
+    result = gs.coca(colorectal, {name: genes[::2] for name, genes in sets.items()}, top=1000)
+    hidden, found = {name: set(genes[1::2]) for name, genes in sets.items()}, result.candidates
+    pairs = zip(found["gene_set"], found["gene"], strict=True)
+    enrichment = result.run["n_genes"] * np.mean([(gene in hidden[name]) / len(hidden[name]) for name, gene in pairs])
+    assert 1 / 1.5 < enrichment / found["enrichment"].mean() < 1.5

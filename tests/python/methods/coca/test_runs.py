@@ -13,7 +13,7 @@ from genesift.core.progress import progress_to
 from made_expression import left_out, module, plain, planted, recovered
 
 PRESETS = pytest.mark.parametrize("preset", ["default", "paper"])
-OF_ALL_SETS = ["qvalue", "significant", "q_activity", "candidate", "unspecific", "n_candidates"]
+OF_ALL_SETS = ["qvalue", "significant", "q_activity", "q_participation", "candidate", "unspecific", "n_candidates"]
 
 
 def assert_same(first, second):

@@ -21,9 +21,9 @@ class ActivityTest:
     def test(self, activity: np.ndarray) -> tuple[float, float]:
         """The change and its p-value: the F test's, or the share of shuffles with as large an F if that is more."""
         units = self._units
-        values = np.bincount(self._of_sample, activity) / np.bincount(self._of_sample)
-        means = group_means(values[:, None], units.conditions)
-        start, end = extremes(means)
+        values = group_means(activity, self._of_sample)
+        means = group_means(values, units.conditions)
+        start, end = extremes(means[:, None])
         residuals = units.residuals(values)
         observed = min(_f(units, residuals, units.contrasts[None])[0], _unequal_f(units, residuals))
         null = _f(self._few_units, self._few_units.residuals(values[self._few]), self._shuffled)

@@ -11,7 +11,7 @@ import numpy as np
 # In ranks. A narrower peak would rest on one or two known genes.
 NARROWEST = 10
 # Imagined known genes of random rank, which keep a small set's claim modest.
-PRIOR_GENES = 2
+PRIOR_GENES = 3
 # The fit has then settled to a few percent, and further steps sharpen it on noise.
 N_STEPS = 20
 # Tenfold is about one member in twenty candidates, for a usual pathway.

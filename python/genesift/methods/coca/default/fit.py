@@ -45,7 +45,8 @@ def fit(
     def rank(wave: slice) -> list[Ranking]:
         score, sizes = membership.scorer(sets[wave]), [len(each.genes) for each in sets[wave]]
         if changes:
-            return changes.rank(in_batches(score, sizes, BATCH_SIZE, n_jobs), activity[wave])
+            found = in_batches(score, sizes, BATCH_SIZE, n_jobs)
+            return changes.rank(found, np.stack(list(map(membership.signal, found))), activity[wave])
         listed = partial(by_membership, rows=membership.rows, top=options["top"], least_enrichment=least)
         return in_batches(lambda which: list(map(listed, score(which))), sizes, BATCH_SIZE, n_jobs)
 
@@ -85,8 +86,8 @@ class _Changes:
             else OverSamples(units, of_sample, leverage, partial(self._residuals.table, reference), generator)
         )
 
-    def rank(self, sets: list[Members], activity: np.ndarray) -> list[Ranking]:
-        options, signals = self._options, np.stack([each.signal for each in sets])
+    def rank(self, sets: list[Members], signals: np.ndarray, activity: np.ndarray) -> list[Ranking]:
+        options = self._options
         correlations = [self._residuals.correlations(signals, samples) for samples in self.genes_test.groups]
 
         def rank(i: int) -> Ranking:
@@ -106,5 +107,6 @@ class _Changes:
             "Each gene's correlation with the known genes' shared profile was taken in each "
             f"{blocks if isinstance(self.genes_test, OverUnits) else 'condition'} and compared by Fisher's z, against "
             f"up to {N_REFERENCE:,} genes under {N_SHUFFLES} such shuffles, with Benjamini-Hochberg correction within "
-            "each set. Candidates were the other genes that changed, in coordinated sets.",
+            "each set. Candidates were the other genes that changed, in coordinated sets where Simes's test of any "
+            "change passed correction across sets.",
         ]

@@ -54,7 +54,7 @@ class Comparison:
         return pvalues
 
     def standard_errors(self, genes: np.ndarray, start: np.ndarray, end: np.ndarray) -> np.ndarray:
-        """The spread of a difference of correlations under shuffled labels."""
+        """Of a difference of correlations, widened by as much as shuffled labels exceed theory."""
         inflation = 2 * self.null.mean() / (len(self.weights) - 1)
         pooled = np.tanh(self.weights @ self.fisher[:, genes] / self.weights.sum())
         variance = inflation * self.variance[genes] * (1 / self.weights[start] + 1 / self.weights[end])

@@ -7,6 +7,7 @@ smooth, so landmarks give it well, while the similarities themselves are exact.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy import linalg, sparse, special
@@ -15,6 +16,7 @@ from genesift.core.threads import in_threads, pieces
 from genesift.methods.coca.kernels.batches import Grid
 from genesift.methods.coca.kernels.filters import tempered, unit_rows, whiten
 from genesift.methods.coca.kernels.profiles import Profiles
+from genesift.methods.coca.kernels.regression import group_means
 
 # These five were tuned on the recovery of hidden members, which changes little over a factor of two in any of them.
 SHARPNESS = 1.25
@@ -22,8 +24,8 @@ WHITENING_RIDGE = 1.0
 LEVEL_WEIGHT, SPREAD_WEIGHT, REACH_WEIGHT = 0.25, 0.3, 0.15
 # Over the number of known genes, as more of them can resolve finer directions.
 FINE_RIDGE = 0.05
-# Half as many rank a little worse, and twice as many no better.
-N_LANDMARKS = 384
+# Fewer landmarks, or fewer rounds of k-means to place them, rank worse. More rank no better.
+N_LANDMARKS, N_ROUNDS = 384, 3
 # Landmarks that nearly coincide would make their similarities singular.
 JITTER = 1e-4
 # Points are whole multiples of its inverse, so that float32 holds their products exactly.
@@ -37,7 +39,7 @@ class KernelSpace:
 
     def __init__(self, points: np.ndarray, order: np.ndarray, n_jobs: int) -> None:
         self._points, self._n_jobs = _on_lattice(points), n_jobs
-        landmarks = _on_lattice(_cluster_centres(points, points[order[:N_LANDMARKS]]))
+        landmarks = _on_lattice(_cluster_centres(points, points[order[:N_LANDMARKS]], n_jobs))
         features = np.empty((len(points), len(landmarks)), np.float32)
 
         def for_pieces(work: Callable[[slice], np.ndarray]) -> np.ndarray:
@@ -51,11 +53,14 @@ class KernelSpace:
             features[part] -= mean
             return features[part].T @ features[part]
 
+        def turn(part: slice) -> np.ndarray:
+            features[part] = features[part] @ axes
+            return np.einsum("ij,ij->j", features[part], features[part])
+
         mean = for_pieces(fill).astype(np.float32)
-        self._variances, axes = _principal_axes(for_pieces(centre), _similarity(landmarks, landmarks))
+        axes = _principal_axes(for_pieces(centre), _similarity(landmarks, landmarks))
         # Nyström features, centred, whose covariance over the genes is diagonal.
-        self._features = features @ axes
-        self._grid = Grid(self._features)
+        self._variances, self._features, self._grid = for_pieces(turn), features, Grid(features)
         # Each gene's mean similarity to all genes is `_usual` + `_crowding`.
         self._usual, self._crowding = float(np.sum((mean @ axes) ** 2)), self._features @ (mean @ axes)
 
@@ -124,22 +129,27 @@ def _normal_scores(values: np.ndarray, scale: float) -> np.ndarray:
     return special.ndtri((np.cumsum(counts) - counts / 2) / len(values))[which]
 
 
-def _principal_axes(covariance: np.ndarray, among_landmarks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _principal_axes(covariance: np.ndarray, among_landmarks: np.ndarray) -> np.ndarray:
     """The generalised eigenproblem. Only its reduction to an ordinary one needs float64."""
     root = linalg.cholesky(among_landmarks + JITTER * np.eye(len(covariance)), lower=True, check_finite=False)
     reduced, _ = linalg.lapack.dsygst(covariance.astype(float), root, lower=True)
-    variances, axes = linalg.eigh(reduced.astype(np.float32), driver="evd", check_finite=False)
+    _, axes = linalg.eigh(reduced.astype(np.float32), driver="evd", check_finite=False)
     axes = linalg.solve_triangular(root.astype(np.float32), axes, trans="T", lower=True, check_finite=False)
-    return np.maximum(variances, 0), np.ascontiguousarray(axes)
+    return np.ascontiguousarray(axes)
 
 
-def _cluster_centres(points: np.ndarray, seeds: np.ndarray) -> np.ndarray:
-    """One round of k-means. Further rounds rank no better."""
-    halves = np.sum(seeds**2, axis=1) / 2
-    nearest = np.concatenate([(points[part] @ seeds.T - halves).argmax(axis=1) for part in pieces(len(points), PIECE)])
-    members = sparse.csr_array((np.ones(len(points), np.float32), (nearest, np.arange(len(points)))))
-    sizes = members.sum(axis=1)
-    return (members @ points)[sizes > 0] / sizes[sizes > 0, None]
+def _cluster_centres(points: np.ndarray, centres: np.ndarray, n_jobs: int) -> np.ndarray:
+    """k-means from the given centres."""
+    points = np.column_stack([points, np.ones(len(points), np.float32)])
+
+    def nearest(part: slice, to: np.ndarray) -> np.ndarray:
+        return (points[part] @ to.T).argmax(axis=1)
+
+    for _ in range(N_ROUNDS):
+        work = partial(nearest, to=np.column_stack([centres, np.sum(centres**2, axis=1) / -2]))
+        cluster = np.concatenate(list(in_threads(work, pieces(len(points), PIECE), n_jobs)))
+        centres = group_means(points, np.unique(cluster, return_inverse=True)[1])[:, :-1]
+    return centres
 
 
 def _on_lattice(points: np.ndarray) -> np.ndarray:

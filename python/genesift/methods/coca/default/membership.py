@@ -24,7 +24,7 @@ ONSET, FINE_SHARE = 1.0, 0.7
 class Members:
     """One set's score of every gene, and how well its `known` genes are recovered when held out.
 
-    `weights` are the filter's over the samples, and `signal` the known genes' shared profile there, tempered.
+    `signs` are the known genes', and `weights` the filter's over the samples.
     """
 
     known: np.ndarray
@@ -34,7 +34,7 @@ class Members:
     model: str
     filter: Filter
     weights: np.ndarray
-    signal: np.ndarray
+    signs: np.ndarray
 
 
 class Membership:
@@ -65,15 +65,18 @@ class Membership:
 
         return score
 
+    def signal(self, members: Members) -> np.ndarray:
+        """The known genes' shared profile over the samples, tempered."""
+        return tempered(standardised(self._basis @ (members.signs @ self.rows[members.known])))
+
     def _members(
         self, given: KnownSet, signs: np.ndarray, scores: np.ndarray, recovery: Recovery, pvalue: float
     ) -> Members:
         known, found = given.genes, self._linear.filter(given.genes, signs)
         model = "signed" if (signs == np.sign(given.weights)).all() else "unsigned"
         model = f"kernel; participation {model}" if self._kernel else f"{model}, unscaled"
-        signal = tempered(standardised(self._basis @ (signs @ self.rows[known])))
         summary = {"auc": recovery.auc, "pvalue": pvalue}
-        return Members(known, scores, recovery, summary, model, found, self._basis @ found.weights, signal)
+        return Members(known, scores, recovery, summary, model, found, self._basis @ found.weights, signs)
 
 
 def _blend(broad: np.ndarray, fine: np.ndarray, linear: np.ndarray, known: np.ndarray) -> np.ndarray:

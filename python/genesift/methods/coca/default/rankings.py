@@ -14,9 +14,10 @@ def by_membership(members: Members, rows: np.ndarray, top: Top, least_enrichment
     """`rows` are the profiles on which the filter works."""
     scores = members.scores
     genes = first_genes(scores, top)
+    listed = rows.take(genes, axis=0)
     columns = {
-        "participation": rows[genes] @ members.filter.weights,
-        "standard_error": np.sqrt(members.filter.variances(rows[genes])),
+        "participation": listed @ members.filter.weights,
+        "standard_error": np.sqrt(members.filter.variances(listed)),
     }
     return _ranking(members, scores, genes, columns, scores >= members.recovery.lowest_score(least_enrichment), {})
 
@@ -49,7 +50,9 @@ def by_change(
         "q_change": qvalues[places],
     }
     changed = comparison.statistic >= rising[qvalues < q_threshold].min(initial=np.inf)
-    summary = {"activity_change": activity[0], "p_activity": activity[1], "n_changed": int(changed.sum())}
+    # The smallest q-value is Simes's test of whether any gene changed.
+    summary = {"activity_change": activity[0], "p_activity": activity[1], "p_participation": qvalues.min()}
+    summary["n_changed"] = int(changed.sum())
     return _ranking(members, scores, genes, columns, changed, summary)
 
 

@@ -33,7 +33,9 @@ def activities(data: Prepared, design: Design, sets: list[KnownSet]) -> np.ndarr
     work = partial(_weighted_sums, by_set=by_set, fitted=over_columns(data, fitted))
     for part, found in data.blocks.map(work, "Measuring activity", trend.design):
         sums[:, part] = found
-    return standardised(np.array([design.without_covariates(row) for row in sums]))
+    for row in sums:
+        row[:] = standardised(design.without_covariates(row))
+    return sums
 
 
 def _weighted_sums(block: Block, design: np.ndarray, by_set: sparse.csr_array, fitted: np.ndarray) -> np.ndarray:

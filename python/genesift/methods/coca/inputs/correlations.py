@@ -12,7 +12,7 @@ from genesift.methods.coca.kernels.profiles import inverse
 
 from .blocks import BLOCK_VALUES, Block, as_table
 from .preparation import Prepared
-from .trend import Trend, over_columns
+from .trend import Trend
 
 # Values whose spread is a smaller share of their size differ by rounding alone.
 CONSTANT = 1e-5
@@ -39,16 +39,14 @@ class Residuals:
         data, signals = self._data, signals.take(samples, axis=1) - signals[:, samples[:1]]
         signals = unit_rows(signals - signals.mean(axis=1, keepdims=True))
         fitted, scale = self._trend.coefficients, self._scales[self._conditions[samples[0]]]
-        work = partial(_products, fitted=over_columns(data, fitted), scale=over_columns(data, scale[None]))
-        products = np.zeros((len(signals), len(data.blocks.columns)), np.float32)
-        moments = np.zeros((2, len(data.blocks.columns)))
+        work = partial(_products, usable=data.usable, fitted=fitted, scale=scale)
+        products, moments = np.zeros((len(signals), len(data.genes)), np.float32), np.zeros((2, len(data.genes)))
         along = (self._trend.design[samples], signals.T)
         for _, (more_products, more_moments) in data.blocks_of(samples).map(work, "Comparing conditions", *along):
             products += more_products
             moments += more_moments
-        sums, squares = moments[:, data.usable]
+        sums, squares = moments
         scatter = squares - sums**2 / len(samples)
-        products = products.take(data.usable, axis=1)
         products *= inverse(np.sqrt(np.where(scatter > CONSTANT * squares, scatter, 0))).astype(np.float32)
         return products
 
@@ -61,10 +59,10 @@ def _residuals(values: np.ndarray, design: np.ndarray, fitted: np.ndarray, scale
 
 
 def _products(
-    block: Block, design: np.ndarray, signals: np.ndarray, fitted: np.ndarray, scale: np.ndarray
+    block: Block, design: np.ndarray, signals: np.ndarray, usable: np.ndarray, fitted: np.ndarray, scale: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """A sparse block becomes a table a few rows at a time."""
-    block = block.tocsr() if sparse.issparse(block) else block
+    block = block[:, usable].tocsr() if sparse.issparse(block) else block.take(usable, axis=1)
     products, moments = np.zeros((signals.shape[1], block.shape[1]), np.float32), np.zeros((2, block.shape[1]))
     for part in pieces(block.shape[0], BLOCK_VALUES // block.shape[1] + 1):
         values = _residuals(as_table(block[part]), design[part], fitted, scale)

@@ -5,9 +5,10 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
+from genesift.core.threads import pieces
 from genesift.methods.coca.kernels.profiles import Profiles, inverse
 
-from .blocks import Block
+from .blocks import BLOCK_VALUES, Block
 from .preparation import Prepared
 from .trend import Trend, fill_missing, over_columns
 
@@ -56,8 +57,10 @@ def _truncated(
     start = generator.standard_normal((len(emphasis), N_DIRECTIONS), np.float32)
     probes = np.zeros((n_columns, N_DIRECTIONS), np.float32)
     probes[data.usable] = start * np.sqrt(emphasis)[:, None]
+    # With many cells this is the largest array, so all passes and the basis share it.
+    space = np.empty((len(blocks.rows), N_DIRECTIONS), np.float32)
     for number in range(1, N_PASSES + 1):
-        over_samples = np.empty((len(blocks.rows), probes.shape[1]), np.float32)
+        over_samples = space[:, : probes.shape[1]]
         over_genes, gram = np.zeros(probes.shape), np.zeros((probes.shape[1],) * 2)
         work = partial(_there_and_back, probes=probes, fitted=fitted, removed=removed)
         for part, (there, back) in blocks.map(work, f"Finding directions, pass {number} of {N_PASSES}", trend.design):
@@ -72,7 +75,10 @@ def _truncated(
         weighted = np.linalg.qr(coordinates * np.sqrt(emphasis)[:, None]).Q
         probes = np.zeros((n_columns, weighted.shape[1]), np.float32)
         probes[data.usable] = weighted * np.sqrt(emphasis)[:, None]
-    return coordinates.astype(np.float32), over_samples @ orthonormal.astype(np.float32)
+    basis = space[:, : orthonormal.shape[1]]
+    for rows in pieces(len(basis), BLOCK_VALUES // N_DIRECTIONS):
+        basis[rows] = over_samples[rows] @ orthonormal.astype(np.float32)
+    return coordinates.astype(np.float32), basis
 
 
 def _there_and_back(

@@ -16,11 +16,12 @@ def unspecific(known: list[np.ndarray], candidates: list[np.ndarray], n_genes: i
     if len(counted) <= LEAST_SETS:
         return found
     members, marked = (_marks([each[i] for i in counted], n_genes) for each in (known, candidates))
-    sizes, by_gene = members.sum(axis=1), marked.T.tocsr()
+    sizes = members.sum(axis=1)
     unrelated = (members @ members.T).toarray() <= MOST_OVERLAP * np.minimum.outer(sizes, sizes)
-    for i, others in zip(counted, unrelated, strict=True):
-        counts = by_gene[candidates[i]] @ others
-        found[i] = candidates[i][counts >= max(LEAST_SETS, LEAST_SHARE * len(counted))]
+    # Genes × sets: of how many sets unrelated to that one each gene is a candidate.
+    counts = marked.T.tocsr().astype(np.uint16) @ unrelated.astype(np.uint16)
+    for column, i in enumerate(counted):
+        found[i] = candidates[i][counts[candidates[i], column] >= max(LEAST_SETS, LEAST_SHARE * len(counted))]
     return found
 
 
