@@ -13,11 +13,19 @@ python_needs <- local({
     quoted <- function(text) gsub('"', "", unlist(regmatches(text, gregexpr('"[^"]*"', text))), fixed = TRUE)
     entry <- function(key) quoted(lines[startsWith(lines, paste(key, "= "))])
     rest <- lines[-seq_len(match("dependencies = [", lines))]
+    packages <- quoted(sub("#.*", "", rest[seq_len(match("]", rest))]))
     list(
         python = entry("requires-python"),
-        packages = quoted(sub("#.*", "", rest[seq_len(match("]", rest))])),
+        # Only the command line uses click.
+        packages = packages[!startsWith(packages, "click")],
         extras = lapply(c(gsea = "gsea", dask = "dask"), entry)
     )
+})
+
+# The newest format of results that the functions here understand.
+format_version <- local({
+    lines <- readLines(file.path("python", "genesift", "results", "base.py"), encoding = "UTF-8")
+    as.integer(sub("FORMAT_VERSION = ", "", lines[startsWith(lines, "FORMAT_VERSION = ")], fixed = TRUE))
 })
 
 # The colours of figures, which are Python's too.

@@ -1,4 +1,24 @@
-# What the figures share.
+#' Figures
+#'
+#' R draws the figures that [plot.mcgfinder_result()] and [plot.coca_result()] list, and needs no Python for them.
+#' The engine draws the others, and with `engine = TRUE` those too: R shows its picture.
+#' `file = "figure.pdf"` saves it instead, as a PDF, SVG or PNG file. Its arguments go in `...`, as in
+#' `plot(fit, "lollipop", gene = "TP53")`.
+#'
+#' @name genesift_figures
+NULL
+
+draw_by_engine <- function(result, type, file, ...) {
+    # A device of pixels shrinks a picture well by half at most. Those for print report 72 to the inch, and get 300.
+    inches <- if (is.null(file)) graphics::par("fin")
+    pixels <- if (is.null(file)) 2 * inches * grDevices::dev.size("px") / grDevices::dev.size("in")
+    if (grepl("pdf|ps$|postscript|svg", names(grDevices::dev.cur()))) pixels <- 300 * inches
+    picture <- run_engine("bridge.figure", list(type, result, file, pixels, Filter(Negate(is.null), list(...))))
+    if (!is.null(file)) return()
+    withr::local_par(mar = numeric(4))
+    plot(NULL, xlim = c(0, ncol(picture)), ylim = c(0, nrow(picture)), asp = 1, axes = FALSE, ann = FALSE)
+    graphics::rasterImage(picture, 0, 0, ncol(picture), nrow(picture))
+}
 
 palette_of <- function(name) {
     rows <- palette_table[palette_table$palette == name, ]
@@ -7,9 +27,10 @@ palette_of <- function(name) {
 
 ink <- palette_of("ink")
 
-category_colours <- function(labels) {
-    colours <- if (length(labels) <= 8) ink[seq_along(labels)] else grDevices::hcl.colors(length(labels), "viridis")
-    structure(unname(colours), names = as.character(labels))
+# Neighbouring tracks get different palettes, and none that of the subgroups.
+category_colours <- function(labels, position = 0) {
+    colours <- list(ink[1:8], palette_of("light"), ink[8:1])[[position %% 3 + 1]]
+    structure(rep_len(colours, length(labels)), names = as.character(labels))
 }
 
 shorten <- function(text, most = 40) ifelse(nchar(text) > most, paste0(substr(text, 1, most - 3), "..."), text)
@@ -77,7 +98,7 @@ key_below <- function(keys, line = 0.3) {
     line_height <- graphics::yinch(graphics::par("csi"))
     for (i in which(lengths(keys) > 0)) {
         title <- if (!is.null(names(keys))) paste0(shorten(names(keys)[i], 25), ":")
-        labels <- c(title, shorten(sub("^Subgroup_", if (is.null(title)) "Subgroup " else "", names(keys[[i]])), 20))
+        labels <- c(title, shorten(names(keys[[i]]), 30))
         boxes <- seq_along(keys[[i]]) + length(title)
         widths <- graphics::strwidth(paste0(labels, "MMM"))
         cex <- min(0.75, (graphics::grconvertX(0.98, "nfc") - left) / sum(widths))

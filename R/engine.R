@@ -22,6 +22,11 @@ call_engine <- function(.name, ...) {
 
 draw_seed <- function() sample.int(.Machine$integer.max, 1)
 
+# The arguments that follow `...` in the calling function.
+named_options <- function(frame = parent.frame(), caller = sys.function(sys.parent())) {
+    mget(names(formals(caller))[-seq_len(match("...", names(formals(caller))))], frame)
+}
+
 # `roles` says what the first arguments are, for extract().
 run_engine <- function(name, arguments, roles = character(), seed = NULL) {
     if (!is.character(name) || length(name) != 1) stop_input("Name one function of the engine.")
@@ -32,13 +37,16 @@ run_engine <- function(name, arguments, roles = character(), seed = NULL) {
     named <- nzchar(labels)
     choose_columns <- column_chooser(arguments[named])
     items <- Map(function(value, role) extract(value, role, layer, choose_columns), arguments, roles, USE.NAMES = FALSE)
-    response <- exchange(record("call",
-        name = name, seed = seed,
+    containers <- Filter(function(value) isS4(value) && !is_maf(value), arguments)
+    in_r_terms <- r_terms(if (length(containers) > 0) class(containers[[1]])[1] else "object")
+    response <- exchange(in_r_terms, record("call",
+        name = name, seed = seed, directory = getwd(),
         positional = record("list", items = items[!named], names = NULL),
-        named = record("list", items = items[named], names = labels[named]),
-        requirements = if (name != "bridge.status") python_needs$packages
+        named = record("list", items = items[named], names = labels[named])
     ))
-    if (is.list(response) && response$kind == "failure") stop_engine(response)
+    if (is.list(response) && response$kind == "failure") {
+        stop_as(response$type, in_r_terms(response$message), traceback = response$traceback)
+    }
     restore(response)
 }
 
@@ -53,33 +61,22 @@ column_chooser <- function(options) {
     }
 }
 
-exchange <- function(request) {
+exchange <- function(in_r_terms, request) {
+    call <- way_to_engine()
     folder <- tempfile("genesift-call-", tempdir(check = TRUE))
     dir.create(folder)
-    on.exit(unlink(folder, recursive = TRUE))
-    write_message(request, file.path(folder, "request"))
-    job <- start_job(folder)
-    on.exit(job$stop(), add = TRUE, after = FALSE)
-    follow(job)
-    read_message(file.path(folder, "response"))
-}
-
-follow <- function(job) {
     progress <- progress_line()
-    on.exit(progress$clear())
-    repeat {
-        event <- job$next_event()
+    on.exit(unlink(folder, recursive = TRUE))
+    on.exit(progress$clear(), add = TRUE)
+    write_message(request, file.path(folder, "request"))
+    call(folder, function(event) {
         kind <- sub("\t.*$", "", event)
         text <- in_r_terms(chartr("\v", "\n", sub("^[a-z]+\t", "", event)))
-        if (!kind %in% c("waiting", "progress")) progress$clear()
-        switch(kind,
-            done = break,
-            progress = progress$show(text),
-            message = tell(paste0(text, "\n")),
-            warning = warning(warningCondition(text, class = "genesift_warning")),
-            crash = stop_setup(text)
-        )
-    }
+        if (kind == "progress") return(progress$show(text))
+        progress$clear()
+        if (kind == "message") tell(paste0(text, "\n")) else warning(warningCondition(text, class = "genesift_warning"))
+    })
+    read_message(file.path(folder, "response"))
 }
 
 tell <- function(text, class = NULL) {
@@ -90,7 +87,7 @@ tell <- function(text, class = NULL) {
 progress_line <- function(in_place = interactive() || isatty(stderr()), log_seconds = 10) {
     line <- new.env()
     line$width <- 0
-    line$due <- proc.time()[["elapsed"]] + 1.9
+    line$due <- proc.time()[["elapsed"]] + 2
     show <- function(text) {
         now <- proc.time()[["elapsed"]]
         if (in_place) {
@@ -108,19 +105,20 @@ progress_line <- function(in_place = interactive() || isatty(stderr()), log_seco
     list(show = show, clear = clear)
 }
 
-in_r_terms <- function(text) {
-    for (extra in names(python_needs$extras)) {
-        remedy <- sprintf(
-            "genesift::install_engine(extras = \"%s\"), or in your own Python: pip install %s",
-            extra, paste0("'", python_needs$extras[[extra]], "'", collapse = " ")
+# Respells the engine's text. `container` is the class of what reached it as an AnnData.
+r_terms <- function(container) {
+    extras <- names(python_needs$extras)
+    terms <- c(
+        "The AnnData" = paste("The", container), " or an AnnData that holds one" = "",
+        "(Mcgfinder|Coca)Result" = "\\L\\1_result", "an AnnData" = "a Bioconductor container", DataFrame = "data.frame",
+        "a Series" = "a named vector", "a dict" = "a named list", "a mapping" = "a named list",
+        "this (int|float|bool|list)( is)" = "this vector or list\\2", "this NoneType" = "NULL",
+        "not nan" = "not NA", "`rng`" = "the seed (set.seed() or `rng`)",
+        structure(
+            sprintf("genesift::install_engine(extras = \"%s\"), or in your own Python pip install %s", extras,
+                vapply(python_needs$extras, function(needs) paste(shQuote(needs), collapse = " "), "")),
+            names = sprintf("pip install 'genesift\\[%s\\]'", extras)
         )
-        text <- gsub(sprintf("pip install 'genesift[%s]'", extra), remedy, text, fixed = TRUE)
-    }
-    gsub("`rng`", "the seed (set.seed() or `rng`)", text, fixed = TRUE)
-}
-
-stop_engine <- function(failure) {
-    if (failure$type == "setup") stop_setup(failure$message)
-    classes <- c(paste0("genesift_", failure$type, "_error"), "genesift_error")
-    stop(errorCondition(in_r_terms(failure$message), traceback = failure$traceback, class = classes))
+    )
+    function(text) Reduce(function(text, term) gsub(term, terms[[term]], text, perl = TRUE), names(terms), text)
 }

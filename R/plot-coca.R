@@ -1,7 +1,5 @@
 #' Plot a pathway's ranking
 #'
-#' The figures need no Python.
-#'
 #' @param x A result of [coca()].
 #' @param type `"ranking"`: the scores by rank, with the known genes marked. `"direction"`: each sample's weight.
 #'   `"heatmap"`: the expression of the best genes, which a result keeps for its best sets. `"gene_sets"`: how well
@@ -9,7 +7,8 @@
 #' @param gene_set The set to show, if not the best.
 #' @param n The most genes or sets to show or label.
 #' @param by For the direction, a column of the samples' annotation, such as a time or a group.
-#' @param ... Not used.
+#' @param ... Arguments of the engine's figure.
+#' @param file,engine See [genesift_figures].
 #' @return `x`, invisibly.
 #' @examples
 #' ranking <- read_result(system.file("extdata", "coca-v1.rds", package = "genesift"))
@@ -17,16 +16,19 @@
 #' plot(ranking, "heatmap")
 #' @export
 plot.coca_result <- function(x, type = c("ranking", "direction", "heatmap", "gene_sets"), gene_set = NULL, n = 15,
-                             by = NULL, ...) {
+                             by = NULL, ..., file = NULL, engine = !is.null(file)) {
     type <- match.arg(type)
     check_count(n)
+    if (engine) {
+        draw_by_engine(x, type, file, gene_set = gene_set, top = if (!missing(n)) n, by = by, ...)
+        return(invisible(x))
+    }
     gene_set <- chosen_set(checked_result(x), gene_set, or_best = TRUE)
     genes <- ranked_genes(x, gene_set)
     samples <- x$samples[x$samples$gene_set == gene_set, ]
-    before <- graphics::par(mar = c(4.2, 4.4, 3.2, 1), las = 1, bty = "l")
-    on.exit(graphics::par(before))
+    withr::local_par(mar = c(4.2, 4.4, 3.2, 1), las = 1, bty = "l")
     detail <- switch(type,
-        ranking = plot_ranking(genes, n, x$sets[x$sets$gene_set == gene_set, ]),
+        ranking = plot_ranking(genes, n, x$sets[x$sets$gene_set == gene_set, ], !is.null(x$run$conditions)),
         direction = plot_direction(x, samples, by),
         heatmap = plot_heatmap(x$profiles, utils::head(genes, n), samples),
         gene_sets = plot_gene_sets(x, n)
@@ -37,23 +39,26 @@ plot.coca_result <- function(x, type = c("ranking", "direction", "heatmap", "gen
 
 # Each plot_ function draws a figure, and gives the line that goes under its title.
 
-plot_ranking <- function(genes, n, set) {
+plot_ranking <- function(genes, n, set, of_change) {
     plot(
         log10(genes$rank), genes$score,
-        type = "n", xaxt = "n", xlab = "Rank", ylab = "Score",
+        type = "n", xaxt = "n", xlab = "Rank", ylab = if (of_change) "Score of the change" else "Score",
         ylim = grDevices::extendrange(genes$score, f = c(0, 0.1))
     )
     ticks <- outer(c(1, 2, 5), 10^(0:4))
     graphics::axis(1, log10(ticks), format(ticks, trim = TRUE))
-    for (known in c(FALSE, TRUE)) {
-        rows <- genes$known == known
-        colour <- ink[[if (known) "vermilion" else "blue"]]
-        graphics::points(log10(genes$rank[rows]), genes$score[rows], pch = 16 + known, cex = 0.8, col = colour)
-    }
-    graphics::legend("bottomleft", c("Known", "New"), pch = 17:16, col = ink[c("vermilion", "blue")], bty = "n")
+    kind <- ifelse(genes$known, 1, if (is.null(genes[["candidate"]])) 3 else 3 - genes$candidate)
+    colours <- ink[c("vermilion", "blue", "grey")]
+    shapes <- c(17, 16, 16)
+    graphics::points(rev(log10(genes$rank)), rev(genes$score), pch = shapes[rev(kind)], col = colours[rev(kind)])
+    seen <- sort(unique(kind))
+    labels <- c("Known", "Candidate", "Other")[seen]
+    graphics::legend("bottomleft", labels, pch = shapes[seen], col = colours[seen], bty = "n")
     first <- seq_len(min(n, nrow(genes)))
     label_points(log10(genes$rank), genes$score, first, genes$gene[first])
-    sprintf("%d known genes; cross-validated AUC %.2f, q = %.2g", set$n_found, set$auc, set$qvalue)
+    change <- if (is.null(set[["n_changed"]])) "the change was not tested" else paste("genes changed:", set$n_changed)
+    coordination <- sprintf("%d known genes; coordination: AUC %.2f, q = %.2g", set$n_found, set$auc, set$qvalue)
+    paste(c(coordination, change[of_change]), collapse = "; ")
 }
 
 plot_direction <- function(ranking, samples, by) {
@@ -155,5 +160,5 @@ plot_gene_sets <- function(ranking, n) {
     graphics::segments(0.5, rows, shown$auc, rows, col = ink[["grey"]])
     graphics::points(shown$auc, rows, pch = 21, bg = ifelse(shown$significant, ink[["blue"]], "white"))
     graphics::mtext(labels, 2, 0.3, at = rows, cex = cex * graphics::par("cex"))
-    paste0("The best ", nrow(shown), " of ", nrow(sets), "; filled ones are significant")
+    paste0("The best ", nrow(shown), " of ", nrow(sets), "; filled ones are coordinated")
 }

@@ -1,16 +1,17 @@
 #' Plot driver genes
 #'
-#' The figures need no Python.
-#'
-#' @param x A result of [mcgfinder()].
+#' @param x A result of [mcgfinder()] or [mcgfinder_cohorts()].
 #' @param type `"oncoplot"`: the mutations of the best genes, by subgroup. `"observed_expected"`: each gene's mutated
-#'   samples against those expected of a passenger. `"qq"`: the p-values against uniform ones. `"network"`: the
-#'   links among the best genes.
+#'   samples against those expected of a passenger. `"qq"`: the cohort's own p-values against uniform ones.
+#'   `"network"`: the links among the best genes. Or one of [the engine's figures][genesift_figures], such as
+#'   `"subgroups"`, `"pairs"` and `"lollipop"`. Many cohorts have `"groups"`, the genes that differ between them.
 #' @param n The most genes to show or label. They are the significant ones, or the best where none is.
 #' @param clinical For the oncoplot, columns of the samples' annotation to show as tracks.
-#' @param use_maftools Whether `maftools::oncoplot()` draws the oncoplot. By default it does where it is installed
-#'   and can show the data: two genes or more, each sequenced in every sample.
-#' @param ... Further arguments of `maftools::oncoplot()`.
+#' @param use_maftools Whether `maftools::oncoplot()` draws the oncoplot, as it does once any of its arguments is
+#'   given. It needs two genes or more, and shows a gene that was not sequenced as not mutated.
+#' @param ... Arguments of the engine's figure, or of `maftools::oncoplot()`. A result keeps the mutations of its
+#'   leading genes only, so for others, and for `pathways`, `minMut` or `draw_titv`, give your `MAF` as `maf`.
+#' @param file,engine See [genesift_figures].
 #' @return `x`, invisibly.
 #' @examples
 #' fit <- read_result(system.file("extdata", "mcgfinder-v1.rds", package = "genesift"))
@@ -18,22 +19,29 @@
 #' plot(fit, "observed_expected")
 #' @export
 plot.mcgfinder_result <- function(x, type = c("oncoplot", "observed_expected", "qq", "network"), n = 20,
-                                  clinical = NULL, use_maftools = NULL, ...) {
-    type <- match.arg(type)
+                                  clinical = NULL, use_maftools = NULL, ..., file = NULL, engine = !is.null(file)) {
+    is_own <- !is.na(pmatch(type[1], eval(formals()$type)))
+    type <- if (is_own) match.arg(type) else type[1]
+    if (!is_own && !type %in% engine_figures) stop_input("The figures are: ", toString(engine_figures), ".")
     check_count(n)
     genes <- checked_result(x)$genes
     shown <- utils::head(genes[if (any(genes$significant)) genes$significant else genes$n_mutated > 0, ], n)
-    if (type == "oncoplot") {
-        plot_oncoplot(x, shown, clinical, use_maftools, ...)
-        return(invisible(x))
+    if (engine || !is_own) {
+        draw_by_engine(x, type, file, top = if (!missing(n)) n, tracks = clinical, ...)
+    } else if (type == "oncoplot") {
+        plot_oncoplot(x, shown$gene, clinical, use_maftools, list(...))
+    } else {
+        withr::local_par(mar = c(4.2, 4.4, 3.2, 1), las = 1, bty = "l")
+        switch(type, observed_expected = plot_observed_expected, qq = plot_qq, network = plot_network)(x, shown)
     }
-    before <- graphics::par(mar = c(4.2, 4.4, 3.2, 1), las = 1, bty = "l")
-    on.exit(graphics::par(before))
-    switch(type,
-        observed_expected = plot_observed_expected(x, shown),
-        qq = plot_qq(x, shown),
-        network = plot_network(x, shown)
-    )
+    invisible(x)
+}
+
+#' @rdname plot.mcgfinder_result
+#' @export
+plot.mcgfinder_cohorts <- function(x, type = "groups", ..., file = NULL) {
+    if (!identical(type, "groups")) stop_input("Many cohorts have only \"groups\". Plot `x[[cohort]]` instead.")
+    draw_by_engine(attr(x, "tables")$groups, type, file, ...)
     invisible(x)
 }
 
@@ -68,11 +76,11 @@ plot_observed_expected <- function(fit, shown) {
 }
 
 plot_qq <- function(fit, shown) {
-    genes <- fit$genes[order(fit$genes$pvalue), ]
+    genes <- fit$genes[order(own_pvalues(fit$genes), na.last = NA), ]
     x <- -log10(stats::ppoints(nrow(genes)))
     # A few overwhelming genes would flatten the diagonal, which is what the figure is for.
     ceiling <- 20
-    y <- pmin(-log10(genes$pvalue), ceiling)
+    y <- pmin(-log10(own_pvalues(genes)), ceiling)
     plot(
         NULL,
         xlim = c(0, max(x) * 1.15), ylim = c(0, max(x, y) * 1.12),
@@ -80,7 +88,7 @@ plot_qq <- function(fit, shown) {
     )
     graphics::abline(0, 1, lty = 2, col = ink[["black"]])
     scatter_genes(x, y, genes, shown)
-    add_title("Calibration of the p-values", paste0(finding(fit), if (max(y) == ceiling) "; p is cut at 1e-20"))
+    add_title("The cohort's own p-values", paste0(finding(fit), if (max(y) == ceiling) "; p is cut at 1e-20"))
 }
 
 plot_network <- function(fit, shown) {
@@ -99,9 +107,9 @@ plot_network <- function(fit, shown) {
     bent <- function(at) c(at[1], 0.55 * mean(at), at[2])
     for (link in asplit(ends, 1)) graphics::xspline(bent(x[link]), bent(y[link]), 1, border = ink[["grey"]])
     colours <- subgroup_colours(fit)
-    subgroups <- subgroup_labels(shown$component)
+    fill <- ifelse(is.na(shown$component), ink[["grey"]], colours[shown$component])
     size <- (0.8 + 2.2 * sqrt(shown$n_mutated / max(shown$n_mutated, 1))) * min(1, 30 / nrow(shown))
-    graphics::points(x, y, pch = 21, cex = size, bg = colours[subgroups], col = ink[["black"]])
+    graphics::points(x, y, pch = 21, cex = size, bg = fill, col = ink[["black"]])
     for (i in seq_along(angle)) {
         graphics::text(
             1.1 * x[i], 1.1 * y[i], shown$gene[i],
@@ -109,11 +117,11 @@ plot_network <- function(fit, shown) {
             cex = min(0.75, 60 / nrow(shown)), xpd = NA
         )
     }
-    key_below(list(colours[names(colours) %in% subgroups]), line = 0)
+    key_below(list(Subgroup = colours[sort(unique(shown$component))]), line = 0)
     add_title("Network of the best genes", paste0(finding(fit), "; a node's size shows its mutated samples"))
 }
 
 subgroup_colours <- function(fit) {
-    numbers <- seq_len(max(fit$samples$component))
-    structure(rep_len(palette_of("subgroup"), length(numbers)), names = subgroup_labels(numbers))
+    labels <- subgroup_names(fit)
+    structure(rep_len(palette_of("subgroup"), length(labels)), names = labels)
 }

@@ -1,128 +1,157 @@
 # The oncoplot: through maftools, or in base graphics.
 
-class_colours <- function() palette_of("mutation")
+class_colours <- function() c(palette_of("mutation"), palette_of("copy number"))
 
-class_group <- function(classes) {
-    members <- strsplit(palette_table$classes, ",", fixed = TRUE)
-    kinds <- rep(palette_table$label, lengths(members))[match(classes, unlist(members))]
-    ifelse(is.na(kinds), "Other", kinds)
+# The label that a palette gives to each variant class.
+class_group <- function(classes, palette = "mutation", otherwise = "Other") {
+    rows <- palette_table[palette_table$palette == palette, ]
+    members <- strsplit(rows$classes, ",", fixed = TRUE)
+    kinds <- rep(rows$label, lengths(members))[match(classes, unlist(members))]
+    ifelse(is.na(kinds), otherwise, kinds)
 }
 
-plot_oncoplot <- function(fit, shown, clinical, use_maftools, ...) {
-    samples <- fit$samples
-    rows <- fit$mutations[fit$mutations$gene %in% shown$gene, ]
-    genes <- intersect(shown$gene, rows$gene)
-    if (length(genes) == 0) stop_input("None of the best genes has a mutation to show.")
-    tracks <- lapply(structure(as.character(clinical), names = clinical), clinical_column, result = fit, samples$sample)
-    subgroups <- as_track(subgroup_labels(samples$component), subgroup_colours(fit))
-    tracks <- c(list(Subgroup = subgroups), lapply(tracks, as_track))
-    if (is.null(use_maftools)) {
-        use_maftools <- length(genes) > 1 && !"Not sequenced" %in% rows$variant_class &&
-            requireNamespace("maftools", quietly = TRUE)
+copy_group <- function(classes) class_group(classes, "copy number", "Copy number")
+
+# `given` holds the user's arguments for maftools.
+plot_oncoplot <- function(fit, genes, clinical, use_maftools, given) {
+    genes <- oncoplot_genes(fit, genes, given)
+    grid <- cell_grid(fit$mutations, genes, fit$samples, class_group, "Several kinds")
+    columns <- do.call(order, c(list(fit$samples$component), asplit(is.na(grid) | grid == "Not sequenced", 1)))
+    tracks <- list(Subgroup = as_track(subgroup_names(fit)[fit$samples$component], key = subgroup_colours(fit)))
+    # Features of the user's own `annotationDat` are maftools' to draw.
+    features <- if (is.null(given[["annotationDat"]])) given[["clinicalFeatures"]]
+    for (name in setdiff(c(features, clinical), "Subgroup")) {
+        tracks[[name]] <- as_track(clinical_column(fit, name, fit$samples$sample), length(tracks))
     }
-    if (use_maftools) {
-        maftools_oncoplot(fit, rows, genes, samples, tracks, ...)
+    tracks <- tracks[union(features, names(tracks))]
+    is_all <- setequal(genes, fit$genes$gene[fit$genes$significant])
+    title <- paste0(finding(fit), " in ", length(columns), " samples", paste(";", length(genes), "shown")[!is_all])
+    given[c("genes", "top", if (!is.null(features)) "clinicalFeatures")] <- NULL
+    if (if (is.null(use_maftools)) length(given) > 0 else use_maftools) {
+        maftools_oncoplot(fit, genes, columns, tracks, title, given)
     } else {
-        base_oncoplot(fit, rows, genes, samples, tracks)
+        base_oncoplot(fit, grid, columns, tracks, title)
     }
 }
 
-maftools_oncoplot <- function(fit, rows, genes, samples, tracks, ...) {
-    need_package("maftools", "`use_maftools`")
-    rows <- rows[rows$variant_class != "Not sequenced", ]
+oncoplot_genes <- function(fit, genes, given) {
+    kept <- intersect(fit$genes$gene, fit$mutations$gene)
+    if (!is.null(given[["top"]])) genes <- utils::head(kept, given[["top"]])
+    genes <- if (is.null(given[["genes"]])) intersect(genes, kept) else given[["genes"]]
+    lacking <- toString(c(setdiff(genes, kept), intersect(names(given), c("pathways", "minMut", "draw_titv"))))
+    if (is.null(given[["maf"]]) && nzchar(lacking)) {
+        stop_input("A result keeps its leading genes' mutations only. For ", lacking, ", give your MAF as `maf`.")
+    }
+    if (length(genes) == 0) stop_input("None of the best genes has a mutation to show.")
+    genes
+}
+
+maftools_oncoplot <- function(fit, genes, columns, tracks, title, given) {
+    need_package("maftools", "An oncoplot with maftools' arguments")
+    samples <- fit$samples$sample
+    rows <- rbind(fit$mutations[fit$mutations$variant_class != "Not sequenced", ], fit[["copy_number"]])
+    is_copy <- seq_len(nrow(rows)) > nrow(rows) - NROW(fit[["copy_number"]])
     table <- data.frame(
-        Hugo_Symbol = rows$gene, Tumor_Sample_Barcode = factor(rows$sample, samples$sample),
-        Variant_Classification = factor(class_group(rows$variant_class)), Variant_Type = factor("Unknown")
+        Hugo_Symbol = rows$gene, Tumor_Sample_Barcode = factor(rows$sample, samples),
+        Variant_Classification = factor(rows$variant_class), Variant_Type = factor(ifelse(is_copy, "CNV", "Unknown"))
     )
+    groups <- c(ifelse(is_copy, copy_group(rows$variant_class), class_group(rows$variant_class)), "Several kinds")
+    colours <- structure(class_colours()[groups], names = c(rows$variant_class, "Multi_Hit"))
     names(tracks) <- make.names(names(tracks), unique = TRUE)
-    annotation <- list2DF(c(list(Tumor_Sample_Barcode = samples$sample), lapply(tracks, `[[`, "labels")))
-    maf <- maftools::MAF(table, table[0, ], annotation, verbose = FALSE)
-    colours <- c(class_colours(), Multi_Hit = class_colours()[["Several kinds"]])
-    # A result holds only its leading genes' mutations, so bars of each sample's burden would be wrong.
+    annotation <- list2DF(c(list(Tumor_Sample_Barcode = samples), lapply(tracks, `[[`, "labels")))
     settings <- list(
-        maf = maf, genes = genes, keepGeneOrder = TRUE, drawColBar = FALSE, colors = colours,
-        clinicalFeatures = names(tracks), annotationColor = lapply(tracks, `[[`, "key"),
-        sampleOrder = samples$sample[sample_order(mutation_grid(rows, genes, samples), samples)],
-        titleText = oncoplot_title(fit, genes, samples), titleFontSize = 1.2, gene_mar = 7,
-        borderCol = if (nrow(samples) > 150) NA else "white"
+        maf = maftools::MAF(table, table[0, ], annotation, verbose = FALSE), annotationDat = annotation,
+        clinicalFeatures = names(tracks), titleFontSize = 1.2, annotationFontSize = 1, gene_mar = 7,
+        # maftools would count only the mutations that a result keeps.
+        topBarData = data.frame(samples, Burden = fit$samples$n_mutated_genes),
+        topBarLims = if (is.null(given[["topBarData"]])) c(0, burden_ceiling(fit)),
+        borderCol = if (length(samples) > 150) NA else "white"
     )
-    given <- list(...)
-    before <- graphics::par("mfrow", "cex", "mar")
-    on.exit(graphics::par(before))
+    # The user's colours replace only those that they name.
+    or_ours <- function(theirs, ours) c(theirs, ours)[!duplicated(names(c(theirs, ours)))]
+    if (!isTRUE(given[["cBioPortal"]])) given$colors <- or_ours(given[["colors"]], colours)
+    if (is.null(given[["annotationDat"]])) {
+        given$annotationColor <- or_ours(given[["annotationColor"]], lapply(tracks, `[[`, "key"))
+    }
+    if (!any(c("pathways", "minMut") %in% names(given))) {
+        settings <- c(settings, list(genes = genes, keepGeneOrder = TRUE, titleText = title))
+    }
+    if (!any(c("sortByAnnotation", "sortByMutation") %in% names(given))) settings$sampleOrder <- samples[columns]
+    withr::local_par(graphics::par("mfrow", "cex", "mar"))
     do.call(maftools::oncoplot, c(settings[!names(settings) %in% names(given)], given))
 }
 
-oncoplot_title <- function(fit, genes, samples) {
-    n_drivers <- sum(fit$genes$significant)
-    cut <- if (n_drivers == length(genes)) "" else paste("; the best", length(genes), "are shown")
-    paste0(finding(fit), " in ", nrow(samples), " samples", cut)
+# A few hypermutated samples would flatten the rest.
+burden_ceiling <- function(fit) {
+    max(min(max(fit$samples$n_mutated_genes), floor(2 * stats::quantile(fit$samples$n_mutated_genes, 0.9))), 1)
 }
 
-# Genes by samples: the kind of mutation, or NA.
-mutation_grid <- function(rows, genes, samples) {
+# Genes by samples: the group of each cell's class, or NA.
+cell_grid <- function(rows, genes, samples, group, several) {
+    rows <- rows[rows$gene %in% genes, ]
     cells <- unique(data.frame(
         cell = match(rows$gene, genes) + length(genes) * (match(rows$sample, samples$sample) - 1),
-        group = class_group(rows$variant_class)
+        group = group(rows$variant_class)
     ))
-    grid <- matrix(NA_character_, length(genes), nrow(samples))
+    grid <- matrix(NA_character_, length(genes), nrow(samples), dimnames = list(genes, NULL))
     grid[cells$cell] <- cells$group
-    grid[cells$cell[duplicated(cells$cell)]] <- "Several kinds"
+    grid[cells$cell[duplicated(cells$cell)]] <- several
     grid
 }
 
-sample_order <- function(grid, samples) {
-    unmutated <- is.na(grid) | grid == "Not sequenced"
-    do.call(order, c(list(samples$component), asplit(unmutated, 1)))
-}
-
-base_oncoplot <- function(fit, rows, genes, samples, tracks) {
-    grid <- mutation_grid(rows, genes, samples)
-    columns <- sample_order(grid, samples)
-    painted <- lapply(tracks, function(track) track$key[track$labels])
-    keys <- c(list(Mutation = class_colours()[names(class_colours()) %in% grid]), lapply(tracks, `[[`, "key"))
-    cells <- rbind(matrix(class_colours()[grid], nrow(grid)), do.call(rbind, painted))
+base_oncoplot <- function(fit, grid, columns, tracks, title) {
+    copies <- cell_grid(fit[["copy_number"]], rownames(grid), fit$samples, copy_group, "Copy number")
+    colours <- class_colours()
+    keys <- c(list(Mutation = colours[names(colours) %in% c(grid, copies)]), lapply(tracks, `[[`, "key"))
+    painted <- lapply(tracks, function(track) track$key[as.character(track$labels)])
+    cells <- rbind(matrix(colours[grid], nrow(grid)), do.call(rbind, painted))
     cells[is.na(cells)] <- ink[["pale"]]
-    labels <- shorten(c(genes, names(tracks)), 20)
-    heights <- -c(seq_along(genes), length(genes) + 0.5 + seq_along(tracks))
-    cex <- cex_for_rows(length(labels), 0.65)
-    before <- graphics::par(mar = c(length(keys) + 1, lines_for(labels, cex), 2.4, 2.6), las = 1)
-    on.exit(graphics::par(before))
-    gap <- ncol(grid) / 150
-    left <- seq_along(columns) - 1 + gap * cumsum(c(0, diff(samples$component[columns]) != 0))
+    labels <- shorten(c(rownames(grid), names(tracks), paste("Burden, 0 to", burden_ceiling(fit))), 20)
+    heights <- -c(seq_len(nrow(grid)), nrow(grid) + 0.5 + seq_along(tracks), -1)
+    cex <- cex_for_rows(length(labels) + 2, 0.65)
+    withr::local_par(mar = c(length(keys) + 1, lines_for(labels, cex), 2.4, 2.6), las = 1)
+    components <- fit$samples$component[columns]
+    left <- seq_along(columns) - 1 + length(columns) / 150 * cumsum(c(0, diff(components) != 0))
     graphics::plot.new()
-    graphics::plot.window(c(0, max(left) + 1), c(min(heights) - 0.5, -0.5), xaxs = "i", yaxs = "i")
-    for (i in seq_along(labels)) {
+    graphics::plot.window(c(0, max(left) + 1), c(min(heights) - 0.5, 2.3), xaxs = "i", yaxs = "i")
+    strip <- function(colours, y, half) {
         # One rectangle for each run of a colour: thousands of thin ones would fade to nothing.
-        runs <- cumsum(rle(paste(cells[i, columns], samples$component[columns]))$lengths)
-        starts <- c(1, utils::head(runs, -1) + 1)
-        colours <- cells[i, columns[runs]]
+        ends <- cumsum(rle(paste(colours[columns], components))$lengths)
+        fill <- colours[columns[ends]]
         graphics::rect(
-            left[starts], heights[i] - 0.42, left[runs] + 1, heights[i] + 0.42,
-            col = colours, border = ifelse(colours %in% c(ink[["pale"]], ink[["white"]]), NA, colours), lwd = 0.2
+            left[c(1, utils::head(ends, -1) + 1)], y - half, left[ends] + 1, y + half,
+            col = fill, border = ifelse(fill %in% ink[c("pale", "white")], NA, fill), lwd = 0.2
         )
     }
+    for (i in seq_len(nrow(cells))) strip(cells[i, ], heights[i], 0.42)
+    for (i in seq_len(nrow(grid))) strip(colours[copies[i, ]], heights[i], 0.16)
+    burden <- pmin(fit$samples$n_mutated_genes[columns] / burden_ceiling(fit), 1)
+    graphics::rect(left, -0.2, left + 1, 2.4 * burden - 0.2, col = ink[["grey"]], border = NA)
     sequenced <- rowSums(is.na(grid) | grid != "Not sequenced")
     share <- paste0(round(100 * (sequenced - rowSums(is.na(grid))) / pmax(sequenced, 1)), "%")
-    graphics::mtext(labels, 2, 0.3, at = heights, cex = cex * graphics::par("cex"), font = 1 + 2 * (heights %% 1 == 0))
-    graphics::mtext(share, 4, 0.3, at = heights[seq_along(genes)], cex = cex * graphics::par("cex"))
+    cex <- cex * graphics::par("cex")
+    graphics::mtext(labels, 2, 0.3, at = heights, cex = cex, font = 1 + 2 * (seq_along(labels) <= nrow(grid)))
+    graphics::mtext(share, 4, 0.3, at = heights[seq_along(share)], cex = cex)
     key_below(keys)
-    add_title(oncoplot_title(fit, genes, samples))
+    add_title(title)
 }
 
-# A track's values as a few labels, and the colour of each label.
-as_track <- function(values, key = NULL) {
+# A track's values as a factor of a few sorted levels, and the colour of each. Its `position` chooses the palette.
+as_track <- function(values, position, key = NULL) {
     if (is.numeric(values) && length(unique(values[is.finite(values)])) > 8) {
         values[!is.finite(values)] <- NA
         values <- cut(values, unique(stats::quantile(values, na.rm = TRUE)), include.lowest = TRUE, dig.lab = 5)
-        key <- structure(grDevices::hcl.colors(nlevels(values), "viridis"), names = levels(values))
+        ramp <- c("Purples", "Oranges", "Greens", "Blues")[position %% 4 + 1]
+        key <- structure(rev(grDevices::hcl.colors(nlevels(values) + 1, ramp))[-1], names = levels(values))
     }
     if (is.null(key)) {
         values[values %in% ""] <- NA
         common <- utils::head(names(sort(table(as.character(values)), decreasing = TRUE)), 8)
-        key <- category_colours(intersect(as.character(sort(unique(values))), common))
+        key <- category_colours(intersect(as.character(sort(unique(values))), common), position)
         values <- ifelse(is.na(values) | values %in% common, as.character(values), "other")
     }
     labels <- ifelse(is.na(values), "unknown", as.character(values))
-    key <- c(key, other = ink[["grey"]], unknown = ink[["pale"]])
-    list(labels = labels, key = key[names(key) %in% labels & !duplicated(names(key))])
+    key <- c(key, other = ink[["grey"]], unknown = ink[["white"]])
+    key <- key[names(key) %in% labels & !duplicated(names(key))]
+    list(labels = factor(labels, names(key)), key = key)
 }

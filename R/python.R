@@ -1,106 +1,68 @@
-# Which Python runs the engine, and how a job is started in it.
+# Which Python runs the engine, and the two ways to it. A way takes the folder of a call and a function that shows
+# an event. bridge/job.py is the other end.
 
 session <- new.env(parent = emptyenv())
 environment_name <- "r-genesift"
-
-stop_setup <- function(cause) {
-    remedy <- paste(
-        "Run genesift::install_engine() once and restart R, or set RETICULATE_PYTHON to a Python",
-        python_needs$python, "that has the engine's packages. genesift::engine_status() shows what is in use."
-    )
-    text <- paste0("The engine could not start. ", trimws(cause), "\n", remedy)
-    stop(errorCondition(text, class = c("genesift_setup_error", "genesift_error")))
-}
-
-engine_folder <- function() {
-    if (is.null(session$folder) || !dir.exists(session$folder)) {
-        folder <- tempfile("genesift-engine-", tempdir(check = TRUE))
-        paths <- file.path(folder, names(engine_files))
-        for (parent in unique(dirname(paths))) dir.create(parent, recursive = TRUE, showWarnings = FALSE)
-        Map(writeBin, engine_files, paths)
-        session$folder <- folder
-    }
-    session$folder
-}
-
-# The Python to run as a process of its own, or NULL for reticulate's.
-separate_python <- function() {
-    chosen <- getOption("genesift.python")
-    if (!is.null(chosen)) {
-        return(path.expand(chosen))
-    }
-    # R runs inside Python, as in a notebook's %%R cell. Starting reticulate there aborts or hangs the process.
-    host <- Sys.getenv("PYTHON_SESSION_INITIALIZED")
-    if (any(startsWith(host, paste0("current_pid=", c(Sys.getpid(), session$loaded_in), ":")))) {
-        return(sub("^.*?sys.executable=", "", host, perl = TRUE))
-    }
-    start_reticulate()
-    # A fork, as in mclapply(), has none of the threads that the engine's libraries started.
-    if (is.null(session$jobs) || session$pid != Sys.getpid() || !dir.exists(session$imported_from)) session$python
-}
 
 .onLoad <- function(libname, pkgname) {
     session$loaded_in <- Sys.getpid()
 }
 
-start_reticulate <- function() {
-    if (!is.null(session$pid)) {
-        return(invisible())
+way_to_engine <- function() {
+    unpack_engine()
+    named <- getOption("genesift.python")
+    if (!is.null(named)) {
+        return(worker(path.expand(named), "install them there, or unset options(genesift.python)"))
     }
-    fail <- function(problem) stop_setup(conditionMessage(problem))
-    config <- tryCatch(configure_reticulate(), error = identity)
-    if (inherits(config, "error")) {
-        # reticulate 1.28 cannot start Python 3.12 or later, which then runs as a process of its own.
-        session$python <- named_python()
-        if (!file.exists(session$python)) fail(config)
-        session$pid <- Sys.getpid()
-        return(invisible())
+    # Where R runs inside Python, as in a notebook's %%R cell, starting reticulate aborts or hangs the process.
+    host <- Sys.getenv("PYTHON_SESSION_INITIALIZED")
+    if (any(startsWith(host, paste0("current_pid=", c(Sys.getpid(), session$loaded_in), ":")))) {
+        return(worker(c(sub("^.*?sys.executable=", "", host, perl = TRUE), own_python())))
     }
-    session$python <- config$python
-    if (numeric_version(as.character(config$version)) < sub(">=", "", python_needs$python, fixed = TRUE)) {
-        stop_setup(paste0(config$python, " is Python ", config$version, "."))
-    }
-    # If the user's own Python code has imported genesift, perhaps of another version, ours keeps apart from it.
-    # So it does from an old reticulate: with 1.28, Ctrl-C beside a running Python thread can crash R.
-    is_recent <- utils::packageVersion("reticulate") >= "1.41"
-    if (is_recent && !reticulate::py_eval("'genesift' in __import__('sys').modules")) {
-        system <- reticulate::import("sys", convert = FALSE)
-        system$path$insert(0L, engine_folder())
-        session$jobs <- tryCatch(reticulate::import("genesift.bridge.job", convert = FALSE), error = function(problem) {
-            fail(simpleError(paste0(config$python, " says: ", conditionMessage(problem))))
-        })
-        session$imported_from <- engine_folder()
-        reg.finalizer(session, function(session) session$jobs$before_exit(), onexit = TRUE)
-    }
-    session$pid <- Sys.getpid()
+    # A fork, as in mclapply(), has none of the threads that the engine's libraries started.
+    may_embed <- Sys.getpid() == session$loaded_in
+    if (is.null(session$python)) suspendInterrupts(with_own_libraries(start_reticulate(may_embed)))
+    if (may_embed && !is.null(session$answer)) embedded else worker(c(session$python, own_python()))
 }
 
-configure_reticulate <- function() {
-    if (!reticulate::py_available()) {
-        if (reticulate::virtualenv_exists(environment_name)) {
-            # Only a hint: RETICULATE_PYTHON and use_python() come first.
-            reticulate::use_virtualenv(environment_name, required = FALSE)
-        } else if ("py_require" %in% getNamespaceExports("reticulate")) {
-            py_require <- getExportedValue("reticulate", "py_require")
-            py_require(c(python_needs$packages, python_needs$extras$gsea), python_version = python_needs$python)
-        }
-    }
-    suppressWarnings(reticulate::py_config())
+# Again, if the system has cleaned the temporary folder of a long session.
+unpack_engine <- function() {
+    if (is.null(session$folder)) session$folder <- tempfile("genesift-engine-", tempdir(check = TRUE))
+    paths <- file.path(session$folder, names(engine_files))
+    if (all(file.exists(paths))) return()
+    for (parent in unique(dirname(paths))) dir.create(parent, recursive = TRUE, showWarnings = FALSE)
+    Map(writeBin, engine_files, paths)
 }
 
-named_python <- function() {
-    named <- path.expand(Sys.getenv("RETICULATE_PYTHON"))
-    if (!nzchar(named) && reticulate::virtualenv_exists(environment_name)) {
-        return(reticulate::virtualenv_python(environment_name))
-    }
-    named
+own_python <- function() {
+    if (reticulate::virtualenv_exists(environment_name)) reticulate::virtualenv_python(environment_name)
 }
 
-# A job has next_event(), which waits a moment for a line of text, and stop(). bridge/job.py is its other end.
-start_job <- function(folder) {
-    with_own_libraries({
-        python <- separate_python()
-        if (is.null(python)) start_thread(folder) else start_process(python, folder)
+attempt <- function(code) tryCatch(suppressMessages(suppressWarnings(code)), error = function(problem) NULL)
+
+ask_for_python <- function() {
+    if (is.null(own_python())) {
+        attempt(getExportedValue("reticulate", "py_require")(python_needs$packages, python_needs$python))
+    } else {
+        # reticulate warns before it overrides the user's use_python(), so leaving at the warning keeps that.
+        tryCatch(reticulate::use_virtualenv(environment_name, required = TRUE), condition = identity)
+    }
+}
+
+# Notes reticulate's Python, and loads the engine into it if it can. If not, the worker finds out why.
+start_reticulate <- function(may_embed) {
+    withr::local_envvar(RETICULATE_MINICONDA_ENABLED = "FALSE")
+    if (!reticulate::py_available()) ask_for_python()
+    config <- if (may_embed || reticulate::py_available()) attempt(reticulate::py_config())
+    session$python <- (if (is.null(config)) attempt(reticulate::py_discover_config()) else config)$python
+    # A genesift that the user's own Python code has imported may be of another version.
+    if (!may_embed || is.null(config) || reticulate::py_eval("'genesift' in __import__('sys').modules")) return()
+    session$answer <- attempt({
+        reticulate::import("sys", convert = FALSE)$path$insert(0L, session$folder)
+        job <- reticulate::import("genesift.bridge.job")
+        do.call(job$load, as.list(python_needs$packages))
+        reg.finalizer(session, function(session) job$before_exit(), onexit = TRUE)
+        job$answer
     })
 }
 
@@ -112,27 +74,74 @@ with_own_libraries <- function(code) {
     withr::with_envvar(c(LD_LIBRARY_PATH = paste(folders[!is_system], collapse = ":")), code)
 }
 
-start_thread <- function(folder) {
-    job <- session$jobs$Job(folder)
-    list(next_event = function() reticulate::py_to_r(job$next_event()), stop = function() job$cancel())
+# R must never jump through Python's frames. So Ctrl-C, or a handler that leaves, first only stops the call, and
+# is raised again once Python has returned.
+embedded <- function(folder, show) {
+    held <- new.env()
+    relay <- function(event) {
+        on.exit(return(length(held) == 0))
+        held$event <- event
+        show(event)
+        rm("event", envir = held)
+    }
+    hold <- function(interrupt) {
+        held$interrupt <- TRUE
+        tryInvokeRestart("resume")
+    }
+    withCallingHandlers(interrupt = hold, {
+        outcome <- with_own_libraries(try(session$answer(folder, relay), silent = TRUE))
+        # polars takes Ctrl-C without telling R, whose own notice of it is due here.
+        if (!isTRUE(outcome)) Sys.sleep(0.01)
+    })
+    if (!is.null(held$event)) show(held$event)
+    if (length(held) == 0 && inherits(outcome, "try-error")) stop_as("engine", outcome)
+    if (length(held) > 0 || !isTRUE(outcome)) {
+        signalCondition(structure(list(), class = c("interrupt", "condition")))
+        invokeRestart("abort")
+    }
 }
 
-start_process <- function(python, folder) {
-    code <- "import sys; sys.path[0] = sys.argv[1]; from genesift.bridge.job import serve; serve(sys.argv[2])"
-    command <- paste(c(shQuote(c(python, "-c", code, engine_folder(), folder)), "2>&1"), collapse = " ")
-    # cmd.exe strips the outer quotes of a command.
-    events <- pipe(if (.Platform$OS.type == "windows") paste0('"', command, '"') else command, "r")
-    next_event <- function() {
-        other_output <- character()
-        while (length(line <- readLines(events, 1, warn = FALSE, encoding = "UTF-8")) == 1) {
-            if (grepl("^[a-z]+\t", line, useBytes = TRUE)) {
-                return(line)
-            }
-            other_output <- c(other_output, line)
-        }
-        # Ctrl-C reaches the process too, and ends it. Here R takes its own notice.
-        Sys.sleep(0.1)
-        stop_setup(paste(c(paste(python, "stopped:"), utils::tail(other_output, 5)), collapse = "\n"))
+# A lasting process, of the first of these Pythons that has the engine's packages. It ends when its input closes.
+worker <- function(pythons, remedy = "run genesift::install_engine() once") {
+    key <- paste(c(Sys.getpid(), pythons), collapse = " ")
+    if (is.null(session[[key]]) || !session[[key]]$is_alive()) session[[key]] <- start_worker(unique(pythons), remedy)
+    function(folder, show) {
+        session[[key]]$write_input(paste0(folder, "\n"), sep = "")
+        fault <- follow(session[[key]], show)
+        if (!is.null(fault)) stop_as("engine", paste0("The engine's process ended during the call: ", fault, "."))
     }
-    list(next_event = next_event, stop = function() suppressWarnings(close(events)))
+}
+
+start_worker <- function(pythons, remedy) {
+    code <- "import sys; sys.path[0] = sys.argv[1]; from genesift.bridge.job import serve; serve(*sys.argv[2:])"
+    cause <- "none was found"
+    for (python in pythons) {
+        cause <- paste("there is no", python)
+        if (!nzchar(Sys.which(python))) next
+        process <- with_own_libraries(processx::process$new(
+            python, c("-X", "utf8", "-c", code, session$folder, python_needs$packages),
+            stdin = "|", stdout = "|", stderr = "2>&1", encoding = "UTF-8", cleanup = FALSE
+        ))
+        fault <- follow(process, identity)
+        if (is.null(fault)) return(process)
+        cause <- paste0(python, ": ", sub("^\\w+Error: ", "", fault))
+    }
+    stop_as("setup", sprintf("genesift needs Python %s with its packages (%s): %s.", python_needs$python, cause, remedy))
+}
+
+# Shows the worker's events until it is done. If it ends before that, the value is why.
+follow <- function(process, show) {
+    # A call that is left gets five seconds to clean up.
+    on.exit(suspendInterrupts(if (process$interrupt()) process$wait(5000)$kill()))
+    last <- "it gave no reason"
+    while (process$is_incomplete_output()) {
+        process$poll_io(-1)
+        for (line in process$read_output_lines()) {
+            if (line == "done\t") return(on.exit())
+            if (grepl("^(message|warning|progress)\t", line)) show(line) else last <- line
+        }
+    }
+    status <- process$wait()$get_exit_status()
+    if (!isTRUE(status < 0)) return(last)
+    paste0("it was killed by signal ", -status, if (status == -9) ", as when memory runs out")
 }

@@ -3,54 +3,50 @@
 #' The engine comes inside this package, and needs a Python with NumPy, pandas and a few other packages. Python
 #' starts at the first call that needs it. The first of these that applies is used:
 #'
-#' 1. `options(genesift.python = path)`, which runs as a process of its own.
-#' 2. The Python that R itself runs in, as in a notebook's `%%R` cell.
+#' 1. `options(genesift.python = path)`.
+#' 2. The Python that R runs in, as in a notebook's `%%R` cell, or that reticulate has already started.
 #' 3. The one that reticulate was told to use, by `RETICULATE_PYTHON` or [reticulate::use_python()].
-#' 4. The virtual environment `r-genesift`, which `install_engine()` makes.
-#' 5. With reticulate 1.41 or later, an environment that reticulate makes by itself.
+#' 4. The virtual environment `r-genesift`, which `install_engine()` makes. It also stands in for 2 and 3 where they
+#'    lack the packages.
+#' 5. reticulate's own choice, such as a project's `.venv`. From 1.41 on, it makes an environment if it finds none.
 #'
 #' @param python The Python to make the environment from, of version 3.11 or later.
-#' @param extras Optional parts: `"gsea"` for GSEA, and `"dask"` for h5ad files that are larger than memory.
-#' @return `engine_status()`: a list with `ready`, `python`, `python_version`, `engine_version`, the table
-#'   `packages`, and in `error` the reason why the engine cannot start. `install_engine()`: the path of the
-#'   environment's Python, invisibly.
+#' @param extras Optional parts: `"gsea"` for the engine's own GSEA, and `"dask"` for h5ad files larger than memory.
+#' @return `engine_status()`: a list with `ready`, `python`, `python_version`, `engine_version`, `embedded` (whether
+#'   Python runs inside R's process) and the table `packages`; or with the reason in `error`. `install_engine()`: the
+#'   path of the environment's Python, invisibly.
 #' @examples
 #' engine_status()
 #' @export
 engine_status <- function() {
     status <- tryCatch(
-        suppressMessages(run_engine("bridge.status", list(I(python_needs$packages)))),
-        genesift_error = function(problem) {
-            list(python = getOption("genesift.python", session$python), error = conditionMessage(problem))
-        }
+        c(run_engine("bridge.status", list(I(python_needs$packages))), embedded = identical(way_to_engine(), embedded)),
+        genesift_error = function(problem) list(error = conditionMessage(problem))
     )
-    structure(c(list(ready = is.null(status$error) && all(status$packages$ok)), status), class = "genesift_status")
+    structure(c(list(ready = is.null(status$error)), status), class = "genesift_status")
 }
 
 #' @export
 print.genesift_status <- function(x, ...) {
-    writeLines(c(
-        if (x$ready) paste("The engine is ready: genesift", x$engine_version) else "The engine is not ready.",
-        paste("Python:", if (is.null(x[["python"]])) "none" else x[["python"]], x$python_version),
-        x$error
-    ))
-    if (!is.null(x$packages)) {
+    writeLines(if (x$ready) paste("The engine is ready: genesift", x$engine_version) else x$error)
+    if (x$ready) {
+        writeLines(paste0("Python ", x$python_version, if (!x$embedded) ", in a process of its own", ": ", x$python))
         print(x$packages, row.names = FALSE, right = FALSE)
-        if (!x$ready) writeLines("Install what is not ok into this Python, or run genesift::install_engine().")
     }
     invisible(x)
 }
 
 #' @rdname engine_status
 #' @export
-install_engine <- function(python = Sys.which("python3"), extras = "gsea") {
+install_engine <- function(python = Sys.which("python3"), extras = character()) {
     if (!all(extras %in% names(python_needs$extras))) {
         stop_input("`extras` may hold ", toString(names(python_needs$extras)), ".")
     }
     run <- function(program, arguments, failure) {
-        if (suppressWarnings(with_own_libraries(system2(program, shQuote(arguments)))) != 0) {
-            stop(errorCondition(failure, class = c("genesift_setup_error", "genesift_error")))
-        }
+        tryCatch(
+            with_own_libraries(processx::run(program, arguments, echo = TRUE, stderr_to_stdout = TRUE)),
+            error = function(problem) stop_as("setup", failure)
+        )
     }
     least <- chartr(".", ",", sub(">=", "", python_needs$python, fixed = TRUE))
     python <- if (nzchar(python)) path.expand(python) else "python"
@@ -59,20 +55,18 @@ install_engine <- function(python = Sys.which("python3"), extras = "gsea") {
         paste0(python, " is not a Python ", python_needs$python, ". Give the path of one as `python`.")
     )
     folder <- file.path(path.expand(reticulate::virtualenv_root()), environment_name)
+    message("Installing the engine's packages into ", folder)
     if (!file.exists(folder)) {
         # An environment left half made would be preferred to a Python that works.
         on.exit(unlink(folder, recursive = TRUE))
         run(python, c("-m", "venv", folder), paste("Python could not make", folder, "for the reason above."))
     }
-    installed <- reticulate::virtualenv_python(environment_name)
-    run(
-        installed, c("-m", "pip", "install", "--quiet", python_needs$packages, unlist(python_needs$extras[extras])),
-        "pip could not install the engine's packages, for the reason above."
-    )
+    # Python compiles what it imports, which is a small part of these packages.
+    packages <- c("--no-compile", python_needs$packages, unlist(python_needs$extras[extras], use.names = FALSE))
+    run(own_python(), c("-um", "pip", "install", packages), "pip could not install them, for the reason above.")
     on.exit()
-    restart <- if (reticulate::py_available()) " Restart R to use it."
-    message("The engine's Python is in ", folder, ".", restart)
-    invisible(installed)
+    message("The engine is installed.")
+    invisible(own_python())
 }
 
 #' List the options of a function

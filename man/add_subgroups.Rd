@@ -16,8 +16,8 @@ add_scores(
 )
 }
 \arguments{
-\item{x}{For \code{add_subgroups()}, a \code{MAF} or a data frame. For \code{add_scores()}, an \code{ExpressionSet} or a
-\code{SummarizedExperiment}.}
+\item{x}{For \code{add_subgroups()}, a \code{MAF} or a data frame. For \code{add_scores()}, an \code{ExpressionSet}, a
+\code{SummarizedExperiment}, a \code{DGEList} or an \code{EList}.}
 
 \item{result}{A result of \code{\link[=mcgfinder]{mcgfinder()}}, or for \code{add_scores()} also of \code{\link[=coca]{coca()}}.}
 
@@ -37,8 +37,9 @@ A copy of \code{x}. Samples and genes that the result does not list get \code{NA
 \description{
 \code{add_subgroups()} adds mCGfinder's subgroups to a \code{MAF}'s clinical data, where \code{maftools::oncoplot()} finds them
 as a track and \code{maftools::getClinicalData()} gives them for \code{maftools::mafSurvival()}, or to a data frame
-with the column \code{Tumor_Sample_Barcode}. \code{add_scores()} adds a result's gene columns to \code{fData()} or
-\code{rowData()}.
+with the column \code{Tumor_Sample_Barcode}. A second column, \code{Subgroup_label}, has what marks each subgroup.
+\code{add_scores()} adds a result's gene columns to \code{fData()}, \code{rowData()} or \verb{$genes}, and COCA's activity of the set
+to \code{pData()}, \code{colData()}, \verb{$samples} or \verb{$targets}.
 }
 \examples{
 fit <- read_result(system.file("extdata", "mcgfinder-v1.rds", package = "genesift"))

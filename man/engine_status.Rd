@@ -7,17 +7,17 @@
 \usage{
 engine_status()
 
-install_engine(python = Sys.which("python3"), extras = "gsea")
+install_engine(python = Sys.which("python3"), extras = character())
 }
 \arguments{
 \item{python}{The Python to make the environment from, of version 3.11 or later.}
 
-\item{extras}{Optional parts: \code{"gsea"} for GSEA, and \code{"dask"} for h5ad files that are larger than memory.}
+\item{extras}{Optional parts: \code{"gsea"} for the engine's own GSEA, and \code{"dask"} for h5ad files larger than memory.}
 }
 \value{
-\code{engine_status()}: a list with \code{ready}, \code{python}, \code{python_version}, \code{engine_version}, the table
-\code{packages}, and in \code{error} the reason why the engine cannot start. \code{install_engine()}: the path of the
-environment's Python, invisibly.
+\code{engine_status()}: a list with \code{ready}, \code{python}, \code{python_version}, \code{engine_version}, \code{embedded} (whether
+Python runs inside R's process) and the table \code{packages}; or with the reason in \code{error}. \code{install_engine()}: the
+path of the environment's Python, invisibly.
 }
 \description{
 The engine comes inside this package, and needs a Python with NumPy, pandas and a few other packages. Python
@@ -25,11 +25,12 @@ starts at the first call that needs it. The first of these that applies is used:
 }
 \details{
 \enumerate{
-\item \code{options(genesift.python = path)}, which runs as a process of its own.
-\item The Python that R itself runs in, as in a notebook's \verb{\%\%R} cell.
+\item \code{options(genesift.python = path)}.
+\item The Python that R runs in, as in a notebook's \verb{\%\%R} cell, or that reticulate has already started.
 \item The one that reticulate was told to use, by \code{RETICULATE_PYTHON} or \code{\link[reticulate:use_python]{reticulate::use_python()}}.
-\item The virtual environment \code{r-genesift}, which \code{install_engine()} makes.
-\item With reticulate 1.41 or later, an environment that reticulate makes by itself.
+\item The virtual environment \code{r-genesift}, which \code{install_engine()} makes. It also stands in for 2 and 3 where they
+lack the packages.
+\item reticulate's own choice, such as a project's \code{.venv}. From 1.41 on, it makes an environment if it finds none.
 }
 }
 \examples{

@@ -9,23 +9,26 @@
 \usage{
 \method{print}{genesift_result}(x, ...)
 
-\method{as.data.frame}{genesift_result}(x, row.names = NULL, optional = FALSE, ...)
+\method{as.data.frame}{genesift_result}(x, row.names = NULL, optional = FALSE, ..., table = "genes")
 
 \method{summary}{genesift_result}(object, ...)
 }
 \arguments{
-\item{x, object}{A result of \code{\link[=mcgfinder]{mcgfinder()}} or \code{\link[=coca]{coca()}}.}
+\item{x, object}{A result of \code{\link[=mcgfinder]{mcgfinder()}}, \code{\link[=mcgfinder_cohorts]{mcgfinder_cohorts()}} or \code{\link[=coca]{coca()}}.}
 
 \item{row.names, optional, ...}{Not used.}
+
+\item{table}{The table's name. For many cohorts it is stacked, with a first column \code{cohort}.}
 }
 \value{
-\code{as.data.frame()}: the table \code{genes}. \code{summary()}: a list with the \code{headline}, the subgroups or the gene
-sets in \code{groups}, the \code{account} and the \code{notes}.
+\code{summary()}: a list with the \code{headline}, the subgroups or the gene sets in \code{groups}, the \code{account} and the
+\code{notes}. For many cohorts: the tables \code{cohorts}, \code{genes} (each driver in each cohort) and \code{groups} (each cohort
+against the others).
 }
 \description{
-A result is a list of data frames, and in \code{run} the preset, parameters, seed and version. It holds nothing of
-Python: it can be saved with \code{\link[=saveRDS]{saveRDS()}}, and printed, plotted and taken apart where there is none. The table
-\code{account} says what was read and what was left out, by reason.
+A result is a list of data frames, whose columns \link{genesift_columns} explains, and in \code{run} the preset, parameters,
+seed and version. It holds nothing of Python: it can be saved with \code{\link[=saveRDS]{saveRDS()}}, and printed and taken apart where
+there is none. The table \code{account} says what was read and what was left out, by reason.
 }
 \examples{
 fit <- read_result(system.file("extdata", "mcgfinder-v1.rds", package = "genesift"))

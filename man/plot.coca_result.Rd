@@ -10,7 +10,9 @@
   gene_set = NULL,
   n = 15,
   by = NULL,
-  ...
+  ...,
+  file = NULL,
+  engine = !is.null(file)
 )
 }
 \arguments{
@@ -26,13 +28,15 @@ each of many sets is recovered.}
 
 \item{by}{For the direction, a column of the samples' annotation, such as a time or a group.}
 
-\item{...}{Not used.}
+\item{...}{Arguments of the engine's figure.}
+
+\item{file, engine}{See \link{genesift_figures}.}
 }
 \value{
 \code{x}, invisibly.
 }
 \description{
-The figures need no Python.
+Plot a pathway's ranking
 }
 \examples{
 ranking <- read_result(system.file("extdata", "coca-v1.rds", package = "genesift"))

@@ -2,6 +2,7 @@
 % Please edit documentation in R/plot-mcgfinder.R
 \name{plot.mcgfinder_result}
 \alias{plot.mcgfinder_result}
+\alias{plot.mcgfinder_cohorts}
 \title{Plot driver genes}
 \usage{
 \method{plot}{mcgfinder_result}(
@@ -10,30 +11,38 @@
   n = 20,
   clinical = NULL,
   use_maftools = NULL,
-  ...
+  ...,
+  file = NULL,
+  engine = !is.null(file)
 )
+
+\method{plot}{mcgfinder_cohorts}(x, type = "groups", ..., file = NULL)
 }
 \arguments{
-\item{x}{A result of \code{\link[=mcgfinder]{mcgfinder()}}.}
+\item{x}{A result of \code{\link[=mcgfinder]{mcgfinder()}} or \code{\link[=mcgfinder_cohorts]{mcgfinder_cohorts()}}.}
 
 \item{type}{\code{"oncoplot"}: the mutations of the best genes, by subgroup. \code{"observed_expected"}: each gene's mutated
-samples against those expected of a passenger. \code{"qq"}: the p-values against uniform ones. \code{"network"}: the
-links among the best genes.}
+samples against those expected of a passenger. \code{"qq"}: the cohort's own p-values against uniform ones.
+\code{"network"}: the links among the best genes. Or one of \link[=genesift_figures]{the engine's figures}, such as
+\code{"subgroups"}, \code{"pairs"} and \code{"lollipop"}. Many cohorts have \code{"groups"}, the genes that differ between them.}
 
 \item{n}{The most genes to show or label. They are the significant ones, or the best where none is.}
 
 \item{clinical}{For the oncoplot, columns of the samples' annotation to show as tracks.}
 
-\item{use_maftools}{Whether \code{maftools::oncoplot()} draws the oncoplot. By default it does where it is installed
-and can show the data: two genes or more, each sequenced in every sample.}
+\item{use_maftools}{Whether \code{maftools::oncoplot()} draws the oncoplot, as it does once any of its arguments is
+given. It needs two genes or more, and shows a gene that was not sequenced as not mutated.}
 
-\item{...}{Further arguments of \code{maftools::oncoplot()}.}
+\item{...}{Arguments of the engine's figure, or of \code{maftools::oncoplot()}. A result keeps the mutations of its
+leading genes only, so for others, and for \code{pathways}, \code{minMut} or \code{draw_titv}, give your \code{MAF} as \code{maf}.}
+
+\item{file, engine}{See \link{genesift_figures}.}
 }
 \value{
 \code{x}, invisibly.
 }
 \description{
-The figures need no Python.
+Plot driver genes
 }
 \examples{
 fit <- read_result(system.file("extdata", "mcgfinder-v1.rds", package = "genesift"))

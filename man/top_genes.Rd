@@ -10,7 +10,7 @@ top_genes(result, n = NULL, gene_set = NULL, known = c(TRUE, FALSE))
 gene_scores(result, gene_set = NULL)
 }
 \arguments{
-\item{result}{A result of \code{\link[=mcgfinder]{mcgfinder()}} or \code{\link[=coca]{coca()}}.}
+\item{result}{A result of \code{\link[=mcgfinder]{mcgfinder()}} or \code{\link[=coca]{coca()}}. \code{top_genes()} also takes many cohorts, and gives a list.}
 
 \item{n}{How many genes. Without it, mCGfinder's significant genes or COCA's first 20.}
 
@@ -20,8 +20,9 @@ gene_scores(result, gene_set = NULL)
 }
 \value{
 \code{top_genes()}: gene names, the best first. \code{gene_scores()}: every gene's score, named and in decreasing
-order, as \code{fgsea::fgsea(stats = )} takes it. For mCGfinder that is -log10 of the p-value, so give fgsea
-\code{scoreType = "pos"}. COCA must have been run with \code{top = "all"}.
+order, as \code{fgsea::fgsea(stats = )} takes it. For mCGfinder that is -log10 of the cohort's own p-value, before
+the catalogue's and the network's weights, so give fgsea \code{scoreType = "pos"}. Of many sets, COCA keeps every
+gene's score for the best supported.
 }
 \description{
 The best genes of a result

@@ -6,7 +6,7 @@
 \alias{read_result}
 \title{Write and read results}
 \usage{
-write_result(result, folder, ...)
+write_result(result, folder, report = TRUE, ...)
 
 write_report(result, path)
 
@@ -17,7 +17,9 @@ read_result(path)
 
 \item{folder}{The folder to write to. Its other files are left alone.}
 
-\item{...}{\code{report = FALSE} leaves the report out.}
+\item{report}{Whether to write \code{report.html} too.}
+
+\item{...}{For many cohorts, \code{n_jobs}.}
 
 \item{path}{For \code{write_report()}, the HTML file. For \code{read_result()}, a result's folder, its \code{result.h5ad}, or an
 \code{.rds} file, which is read without Python.}

@@ -51,6 +51,29 @@ test_that("an assay is chosen by layer, and gene names by gene_column", {
 
     scored <- SummarizedExperiment::rowData(add_scores(experiment, ranking))
     expect_identical(scored$symbol[order(scored$coca_rank)], ranking$genes$gene)
+    expect_identical(add_scores(experiment, ranking)$coca_activity, ranking$samples$activity)
+    SummarizedExperiment::assay(experiment)[1, 1] <- Inf
+    expect_error(ranked(experiment, known), "^The SummarizedExperiment", class = "genesift_input_error")
+})
+
+test_that("a DGEList and an EList bring their tables, and take the scores back", {
+    skip_if_not_installed("edgeR")
+    counts <- round(2^(planted(paste0("id", 1:300)) + 7))
+    listed <- edgeR::DGEList(counts, group = rep(c("a", "b"), 12), genes = data.frame(symbol = paste0("g", 1:300)))
+    voomed <- limma::voom(listed)
+    for (pair in list(list(listed, counts), list(voomed, voomed$E))) {
+        ranking <- quietly(coca(pair[[1]], known, gene_column = "symbol", rng = 1))
+        expect_equal(ranking$genes, ranked(`rownames<-`(pair[[2]], listed$genes$symbol), known))
+        expect_identical(as.character(ranking$clinical$group), rep(c("a", "b"), 12))
+        scored <- add_scores(pair[[1]], ranking)
+        expect_s4_class(scored, class(pair[[1]]))
+        expect_identical(scored$genes$symbol[order(scored$genes$coca_rank)], ranking$genes$gene)
+        expect_identical(c(scored$samples$coca_activity, scored$targets$coca_activity), ranking$samples$activity)
+    }
+    bare <- methods::new("EList", list(E = planted()))
+    expect_identical(ncol(add_scores(bare, quietly(coca(bare, known)))$targets), 1L)
+    said <- capture_messages(coca(edgeR::calcNormFactors(listed), known, gene_column = "symbol"))
+    expect_match(said[1], "norm.factors")
 })
 
 test_that("every form of gene sets gives the same ranking", {
@@ -119,6 +142,8 @@ test_that("a MAF brings its silent rows, cohort and clinical data, and no copy n
     clinical <- attr(add_subgroups(laml, fit), "clinical.data")
     expected <- fit$samples$component[match(clinical$Tumor_Sample_Barcode, fit$samples$sample)]
     expect_identical(clinical$Subgroup, paste0("Subgroup_", expected))
+    expect_identical(clinical$Subgroup_label, paste0(expected, ": ", fit$subgroups$label[expected]))
+    expect_true(any(gistic$copy_number$gene == "TP53" & gistic$copy_number$variant_class == "Del"))
 })
 
 test_that("files of R objects that cannot be used say why", {

@@ -15,23 +15,86 @@ test_that("each figure of drivers names the best gene, also where none is signif
     none <- fit
     none$genes$significant <- FALSE
     for (type in c("oncoplot", "observed_expected", "qq", "network")) {
-        expect_true(fit$genes$gene[1] %in% figure_text(fit, type, use_maftools = FALSE))
+        expect_true(fit$genes$gene[1] %in% figure_text(fit, type))
         expect_true(fit$genes$gene[1] %in% figure_text(fit, type, n = 1))
-        expect_match(figure_text(none, type, use_maftools = FALSE), "No gene at q < 0.05", all = FALSE)
+        expect_match(figure_text(none, type), "No gene at q < 0.05", all = FALSE)
     }
 })
 
-test_that("the oncoplot shows tracks, and counts only the samples that were sequenced", {
+small_fit <- local({
     fit <- stored_result("mcgfinder")
-    fit$samples <- data.frame(sample = letters[1:10], component = rep(1:2, 5))
+    fit$samples <- data.frame(sample = letters[1:10], component = rep(1:2, 5), n_mutated_genes = 11:20)
+    fit$subgroups <- data.frame(component = 1:2, label = c("A", "no A"))
+    fit$genes$gene[1:2] <- c("A", "B")
     fit$mutations <- data.frame(
-        gene = fit$genes$gene[1], sample = c("a", "a", "b", letters[6:10]),
-        variant_class = c("Missense_Mutation", "Splice_Site", "Missense_Mutation", rep("Not sequenced", 5))
+        gene = c(rep("A", 8), "B"), sample = c("a", "a", "b", letters[6:10], "c"),
+        variant_class = c("Missense_Mutation", "Splice_Site", "Missense_Mutation", rep("Not sequenced", 5), "Mutated")
     )
-    fit$clinical <- data.frame(sample = letters[10:1], age = 41:50, sex = c("female", NA))
-    text <- figure_text(fit, clinical = c("age", "sex"))
-    expect_true(all(c("40%", "Several", "Not sequenced", "age", "female") %in% text))
-    expect_error(figure_text(fit, clinical = "stage"), "They have: age, sex", class = "genesift_input_error")
+    fit$copy_number <- data.frame(gene = "B", sample = "d", variant_class = "Amp")
+    fit$clinical <- data.frame(sample = letters[10:1], age = 41:50, sex = c("male", NA, "female", "male", "male"))
+    fit
+})
+
+test_that("the oncoplot shows tracks and copy number, and counts only the samples that were sequenced", {
+    text <- figure_text(small_fit, clinical = c("age", "sex"))
+    expect_true(all(c("40%", "10%", "Several kinds", "Not sequenced", "Gain", "2: no A", "Burden, 0 to 20") %in% text))
+    expect_identical(intersect(text, c("male", "female")), c("female", "male"))
+    expect_error(figure_text(small_fit, clinical = "stage"), "They have: age, sex", class = "genesift_input_error")
+    expect_error(figure_text(small_fit, genes = c("A", "C")), "For C, give your MAF", class = "genesift_input_error")
+})
+
+test_that("maftools is handed the result's numbers and colours, and the user's arguments", {
+    # A stand-in of that name, which keeps what it is given.
+    library <- withr::local_tempdir()
+    source <- file.path(withr::local_tempdir(), "maftools")
+    dir.create(file.path(source, "R"), recursive = TRUE)
+    writeLines(c("Package: maftools", "Version: 0.0"), file.path(source, "DESCRIPTION"))
+    writeLines("export(MAF, oncoplot)", file.path(source, "NAMESPACE"))
+    code <- c("MAF <- function(nonSyn, ...) nonSyn", "oncoplot <- function(...) options(got = list(...))")
+    writeLines(code, file.path(source, "R", "code.R"))
+    processx::run(file.path(R.home("bin"), "R"), c("CMD", "INSTALL", "--no-test-load", "-l", library, source))
+    loadNamespace("maftools", library)
+    withr::defer(unloadNamespace("maftools"))
+    handed <- function(...) {
+        withr::local_options(got = NULL)
+        figure_text(small_fit, ...)
+        getOption("got")
+    }
+
+    got <- handed(use_maftools = TRUE, clinical = "sex")
+    expect_identical(got$genes, c("A", "B"))
+    expect_identical(levels(got$maf$Tumor_Sample_Barcode), letters[1:10])
+    expect_identical(as.character(got$maf$Variant_Type), c(rep("Unknown", 4), "CNV"))
+    expect_identical(got$colors[["Amp"]], palette_of("copy number")[["Gain"]])
+    expect_identical(got$topBarData[[2]], 11:20)
+    expect_identical(got$sampleOrder[1:3], c("a", "c", "e"))
+    expect_identical(levels(got$annotationDat$sex), c("female", "male", "unknown"))
+    expect_length(intersect(got$annotationColor$Subgroup, got$annotationColor$sex), 0)
+
+    got <- handed(clinicalFeatures = "sex", sortByAnnotation = TRUE, colors = c(Amp = "red"), fontSize = 2)
+    expect_identical(got$clinicalFeatures, c("sex", "Subgroup"))
+    expect_identical(got$colors[c("Amp", "Splice_Site")], c(Amp = "red", Splice_Site = ink[["pink"]]))
+    expect_identical(got$fontSize, 2)
+    expect_null(got$sampleOrder)
+    expect_null(handed(maf = "mine", pathways = "sigpw")$genes)
+})
+
+test_that("every figure of the engine is drawn, or saved", {
+    rows <- cohort()$mutations
+    samples <- unique(as.character(rows$Tumor_Sample_Barcode))
+    clinical <- data.frame(sample = samples, arm = rep_len(c("a", "b"), length(samples)))
+    fit <- quietly(mcgfinder(rows, clinical = clinical, groups = "arm"))
+    ranking <- quietly(coca(planted(), known))
+    for (type in engine_figures) {
+        path <- withr::local_tempfile(fileext = ".svg")
+        result <- if (type %in% eval(formals(plot.coca_result)$type)) ranking else fit
+        plot(result, type, gene = if (type == "lollipop") fit$residues$gene[1], file = path)
+        expect_match(readLines(path, 5), "<svg", all = FALSE)
+    }
+    path <- withr::local_tempfile(fileext = ".pdf")
+    withr::with_pdf(path, plot(fit, "pairs", n = 5), width = 3, height = 3)
+    expect_match(readLines(path, warn = FALSE), "/Width 900|/Height 900", all = FALSE, useBytes = TRUE)
+    expect_error(plot(fit, "pie"), "The figures are: .*pairs", class = "genesift_input_error")
 })
 
 test_that("each figure of a pathway is drawn", {

@@ -1,7 +1,7 @@
-test_that("version 1 results open, print and plot in a session that starts no Python", {
+test_that("stored results open, print and plot in a session that starts no Python", {
     said <- run_r(quote({
         grDevices::pdf(NULL)
-        for (file in list.files(system.file("extdata", package = "genesift"), "-v1[.]rds$", full.names = TRUE)) {
+        for (file in list.files(system.file("extdata", package = "genesift"), "-v[0-9]+[.]rds$", full.names = TRUE)) {
             result <- readRDS(file)
             print(result)
             print(summary(result))
@@ -10,7 +10,9 @@ test_that("version 1 results open, print and plot in a session that starts no Py
         }
         cat("reticulate:", isNamespaceLoaded("reticulate"), "\n")
     }), c(RETICULATE_PYTHON = "/no/python"))
-    expect_match(said, "COCA, default preset.*< coca 1 3 >.*mCGfinder, default preset.*< mcgfinder 1 3 >")
+    for (version in seq_len(format_version)) {
+        expect_match(said, sprintf("COCA, default.*< coca %1$d 3 >.*mCGfinder, def.*< mcgfinder %1$d 3 >", version))
+    }
     expect_match(said, "reticulate: FALSE")
 })
 
@@ -28,9 +30,9 @@ test_that("a result goes back to the engine unchanged", {
     expect_identical(echo(ranking), ranking)
 })
 
-test_that("the folder and the report are written from R, of version 1 results too", {
-    for (method in c("mcgfinder", "coca")) {
-        result <- stored_result(method)
+test_that("the folder and the report are written from R, of every stored result", {
+    for (file in list.files(system.file("extdata", package = "genesift"), full.names = TRUE)) {
+        result <- read_result(file)
         folder <- quietly(write_result(result, withr::local_tempdir(), report = FALSE))
         expect_true(all(c("genes.tsv", "run.json", "result.h5ad") %in% list.files(folder)))
         expect_equal(quietly(read_result(folder))$genes, result$genes)
@@ -44,7 +46,7 @@ test_that("top_genes and gene_scores follow the tables", {
     fit <- stored_result("mcgfinder")
     expect_identical(top_genes(fit), fit$genes$gene[fit$genes$qvalue < 0.05])
     expect_identical(top_genes(fit, 2), fit$genes$gene[1:2])
-    expect_equal(unname(gene_scores(fit)[fit$genes$gene[20]]), -log10(fit$genes$pvalue[20]))
+    expect_equal(unname(gene_scores(fit)[fit$genes$gene[20]]), -log10(fit$genes$p_combined[20]))
     expect_error(top_genes(fit, "two"), "`n`", class = "genesift_input_error")
     expect_error(top_genes(fit$genes), "A result of", class = "genesift_input_error")
 
@@ -52,13 +54,17 @@ test_that("top_genes and gene_scores follow the tables", {
     expect_true(all(top_genes(ranking, 10, "a", known = FALSE) %in% paste0("g", 16:40)))
     expect_identical(names(gene_scores(ranking, "a")), top_genes(ranking, Inf, "a"))
     expect_error(top_genes(ranking), "`gene_set`: a, b", class = "genesift_input_error")
-    expect_error(gene_scores(quietly(coca(planted(), known, top = 50))), "50 of 300", class = "genesift_input_error")
+    cut <- quietly(coca(planted(), list(a = known, b = paste0("g", 101:115)), top = 50, rng = ranking$run$seed))
+    expect_identical(gene_scores(cut, "b"), gene_scores(ranking, "b"))
+    expect_error(gene_scores(stored_result("coca"), "rising"), "cut ranking", class = "genesift_input_error")
 })
 
 test_that("scores go into fData by name", {
     skip_if_not_installed("Biobase")
     ranking <- quietly(coca(planted(), known, top = 50))
-    features <- Biobase::fData(add_scores(Biobase::ExpressionSet(planted()[300:1, ]), ranking))
+    scored <- add_scores(Biobase::ExpressionSet(planted()[300:1, 24:1]), ranking)
+    expect_identical(scored$coca_activity, rev(ranking$samples$activity))
+    features <- Biobase::fData(scored)
     expect_identical(features[ranking$genes$gene, "coca_score"], ranking$genes$score)
     expect_identical(sum(is.na(features$coca_score)), 250L)
     other <- Biobase::ExpressionSet(planted(paste0("probe", 1:300)))
@@ -90,4 +96,19 @@ test_that("many cohorts in one call give each cohort's own result", {
     fits <- quietly(mcgfinder_cohorts(halves, preset = "paper", n_jobs = 2))
     expect_named(fits, c("0", "1"))
     expect_equal(fits[["1"]]$genes, quietly(mcgfinder(halves[["1"]], preset = "paper"))$genes)
+})
+
+test_that("many cohorts are one result, which prints, tabulates, plots and writes", {
+    rows <- cohort()$mutations
+    halves <- lapply(split(rows, as.integer(factor(rows$Tumor_Sample_Barcode)) %% 2), droplevels)
+    fits <- quietly(mcgfinder_cohorts(list(a = halves[[1]], b = halves[[2]], lost = "absent.maf"), n_jobs = 1))
+    expect_output(print(fits), "2 cohorts.*failed")
+    expect_identical(summary(fits)$cohorts$cohort, c("a", "b", "lost"))
+    samples <- as.data.frame(fits, table = "samples")
+    expect_identical(samples$sample[samples$cohort == "b"], fits$b$samples$sample)
+    expect_identical(top_genes(fits), list(a = top_genes(fits$a), b = top_genes(fits$b)))
+    folder <- quietly(write_result(fits, withr::local_tempdir(), report = FALSE, n_jobs = 1))
+    expect_equal(summary(quietly(read_result(folder))), summary(fits))
+    plot(fits, file = file.path(folder, "groups.png"))
+    expect_gt(file.size(file.path(folder, "groups.png")), 1000)
 })

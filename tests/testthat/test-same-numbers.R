@@ -17,7 +17,7 @@ command_line <- function(commands) {
         "for line in sys.argv[2:]: genesift(line.split('\\t'), standalone_mode=False)",
         sep = "\n"
     )
-    processx::run(engine_status()$python, c("-c", code, engine_folder(), unlist(lines)))
+    processx::run(engine_status()$python, c("-c", code, session$folder, unlist(lines)))
     lapply(file.path(folders, "genes.tsv"), utils::read.delim, na.strings = "", quote = "\"")
 }
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from genesift.core.errors import InputError, examples
-from genesift.results import FORMAT_VERSION, RESULT_TYPES, Result
+from genesift.results import FORMAT_VERSION, RESULT_TYPES, CohortResults, Result
 
 from .wire import Record
 
@@ -114,11 +114,16 @@ def _maf(record: Record) -> pd.DataFrame:
     return rows
 
 
-def _result(record: Record) -> Result:
-    run = to_python(record["run"])
+def result_of(run: dict[str, Any], tables: dict[str, pd.DataFrame]) -> Result:
     if run["format_version"] > FORMAT_VERSION:
         raise InputError(f"This result has format {run['format_version']}, from a later genesift. Upgrade genesift.")
-    return RESULT_TYPES[run["method"]](run=run, **to_python(record["tables"]))
+    return RESULT_TYPES[run["method"]](run=run, **tables)
+
+
+def _cohorts(record: Record) -> CohortResults:
+    tables = to_python(record["tables"])
+    failed = {row.cohort: row.error for row in tables.pop("cohorts").itertuples() if row.error}
+    return CohortResults(to_python(record["results"]), failed=failed, **tables)
 
 
 def _failure(record: Record) -> None:
@@ -135,6 +140,7 @@ _BUILDERS: dict[str, Callable[[Record], Any]] = {
     "sparse": _sparse,
     "assays": _assays,
     "maf": _maf,
-    "result": _result,
+    "result": lambda record: result_of(to_python(record["run"]), to_python(record["tables"])),
+    "cohorts": _cohorts,
     "failure": _failure,
 }

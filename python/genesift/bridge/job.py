@@ -1,130 +1,136 @@
-"""One call from R. It runs in a thread, while R waits for its events and so stays free to be interrupted.
+"""A call from R: on R's own thread, or in a worker process where Python cannot be embedded.
 
-An event is one line: its kind, a tab and its text. The kinds are message, warning, progress, waiting and done.
+R hears of it through events. An event is one line: message, warning, progress or done, then a tab and its text.
 """
 
-import atexit
-import ctypes
 import logging
-import queue
+import multiprocessing
+import os
+import signal
+import socket
 import sys
 import threading
 import time
-import traceback
 import warnings
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from importlib import import_module, metadata
 from pathlib import Path
-from typing import Any
 
-from genesift.core.errors import GenesiftError, GenesiftWarning, InputError, OutputError
+from packaging.requirements import Requirement
+
+import genesift
+from genesift.core.errors import GenesiftWarning
 from genesift.core.progress import QUIET_SECONDS, progress_to
 
-POLL_SECONDS = 0.1
-_ERROR_TYPES = {InputError: "input", OutputError: "output", ImportError: "setup"}
+# It shows an event, and says whether the call is to go on.
+Relay = Callable[[str], bool]
 
 
-class Job(threading.Thread):
-    """Answer the message "request" in a folder with the message "response"."""
+def load(*requirements: str) -> None:
+    """Import the engine whole. R holds Ctrl-C back meanwhile: a library whose import is cut short stays broken."""
+    if unmet := [f"{name}{needed} (found {found})" for name, needed, found, ok in packages(requirements) if not ok]:
+        raise ImportError(f"it needs {', '.join(unmet)}")
+    # joblib's tracker cleans up once R has ended, which is no cause for a warning.
+    os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
+    import_module("genesift.bridge.services")
+    for name in dir(genesift):
+        getattr(genesift, name)
 
-    def __init__(self, folder: str) -> None:
-        super().__init__(name="genesift", daemon=True)
-        self._folder = Path(folder)
-        self._events: queue.SimpleQueue[str] = queue.SimpleQueue()
-        self._loading = threading.Lock()
-        self._step = "Working"
-        self._began = self._last_event = time.monotonic()
-        self.start()
 
-    def next_event(self) -> str:
+def packages(requirements: Sequence[str]) -> Iterator[tuple[str, str, str, bool]]:
+    """Each package's name, the versions needed, the one installed, and whether that suits."""
+    for needed in map(Requirement, requirements):
+        found = next((each.version for each in metadata.distributions(name=needed.name)), "none")
+        yield needed.name, str(needed.specifier), found, found != "none" and needed.specifier.contains(found, True)
+
+
+def answer(folder: str, relay: Relay) -> bool:
+    """Answer the message "request" in a folder with the message "response". False if the call was stopped."""
+    from .services import respond
+
+    with suppress(KeyboardInterrupt), _watching_ctrl_c() as check, _listening(relay, check):
+        respond(Path(folder, "request"), Path(folder, "response"))
+        return True
+    return False
+
+
+@contextmanager
+def _watching_ctrl_c() -> Iterator[Callable[[], None]]:
+    """Gives a check that raises a Ctrl-C which R took first, or a library swallowed or turned into another error."""
+    heard, sent = socket.socketpair()
+
+    def check() -> None:
+        with suppress(BlockingIOError):
+            if signal.SIGINT in heard.recv(4096):
+                raise KeyboardInterrupt
+
+    with heard, sent:
+        heard.setblocking(False)
+        sent.setblocking(False)
+        before = signal.set_wakeup_fd(-1)
         try:
-            event = self._events.get(timeout=POLL_SECONDS)
-        except queue.Empty:
-            now = time.monotonic()
-            if now - self._last_event < QUIET_SECONDS:
-                return "waiting\t"
-            event = f"progress\t{self._step} ({now - self._began:.0f} s)"
-        self._last_event = time.monotonic()
-        return event
-
-    def cancel(self) -> None:
-        """Raise KeyboardInterrupt in the thread, as Ctrl-C would, and wait while it cleans up."""
-        # NumPy, once interrupted while it loads, stays broken for the session.
-        with self._loading:
-            if self.is_alive():
-                thread, error = ctypes.c_ulong(self.ident or 0), ctypes.py_object(KeyboardInterrupt)
-                ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, error)
-        self.join()
-
-    def run(self) -> None:
-        with suppress(KeyboardInterrupt):
-            try:
-                with self._listening():
-                    self._answer()
-            except OSError as error:
-                self._emit("crash", str(error))
-            except Exception:
-                self._emit("crash", traceback.format_exc())
-            finally:
-                self._emit("done", "")
-
-    def _answer(self) -> None:
-        # Imported here, so that R shows progress while they load.
-        with self._loading:
-            from .services import respond
-            from .wire import read_message, write_message
-
-        try:
-            write_message(respond(read_message(self._folder / "request")), self._folder / "response")
-        except Exception as error:
-            write_message(_failure(error), self._folder / "response")
-
-    @contextmanager
-    def _listening(self) -> Iterator[None]:
-        logger, handler = logging.getLogger("genesift"), logging.Handler()
-        handler.emit = lambda record: self._emit("message", record.getMessage())  # type: ignore[method-assign]
-        level, propagate = logger.level, logger.propagate
-        try:
-            logger.addHandler(handler)
-            logger.setLevel(logging.INFO)
-            logger.propagate = False
-            with warnings.catch_warnings(), progress_to(self._advance):
-                warnings.simplefilter("always", GenesiftWarning)
-                warnings.showwarning = lambda message, *_, **__: self._emit("warning", str(message))
-                yield
+            signal.set_wakeup_fd(sent.fileno())
+            yield check
         finally:
-            logger.removeHandler(handler)
-            logger.setLevel(level)
-            logger.propagate = propagate
-
-    def _advance(self, step: str, done: int, total: int) -> None:
-        self._step = f"{step}: {done:,} of {total:,}" if done < total else "Working"
-
-    def _emit(self, kind: str, text: str) -> None:
-        lines = text.encode(errors="replace").decode().splitlines()
-        self._events.put(kind + "\t" + "\v".join(lines))
+            signal.set_wakeup_fd(before)
+        check()
 
 
-def _failure(error: Exception) -> dict[str, Any]:
-    kind = next((name for known, name in _ERROR_TYPES.items() if isinstance(error, known)), "engine")
-    message = str(error) if isinstance(error, GenesiftError) else f"{type(error).__name__}: {error}"
-    return {"kind": "failure", "type": kind, "message": message, "traceback": traceback.format_exc()}
+@contextmanager
+def _listening(relay: Relay, check: Callable[[], None]) -> Iterator[None]:
+    caller, due = threading.current_thread(), time.monotonic() + QUIET_SECONDS
+    waiting: deque[str] = deque()
+
+    def flush() -> None:
+        # R may be entered from its own thread only.
+        while waiting and threading.current_thread() is caller:
+            if not relay(waiting.popleft()):
+                raise KeyboardInterrupt
+
+    def emit(kind: str, text: object) -> None:
+        waiting.append(kind + "\t" + "\v".join(str(text).encode(errors="replace").decode().splitlines()))
+        flush()
+
+    def advance(step: str, done: int, total: int) -> None:
+        nonlocal due
+        check()
+        if time.monotonic() >= due:
+            due = time.monotonic() + QUIET_SECONDS
+            emit("progress", f"{step}: {done:,} of {total:,}")
+
+    logger, handler = logging.getLogger("genesift"), logging.Handler()
+    handler.handle = lambda record: emit("message", record.getMessage())  # type: ignore[method-assign, assignment, return-value]
+    level, propagate = logger.level, logger.propagate
+    try:
+        logger.propagate = False
+        logger.addHandler(handler)
+        logger.setLevel(logging.INFO)
+        with warnings.catch_warnings(), progress_to(advance):
+            warnings.simplefilter("always", GenesiftWarning)
+            warnings.showwarning = lambda message, *_, **__: emit("warning", message)
+            yield
+            flush()
+    finally:
+        logger.removeHandler(handler)
+        logger.setLevel(level)
+        logger.propagate = propagate
 
 
 def before_exit() -> None:
     """R ends without ending Python, which would leave joblib's workers running for minutes."""
-    executor = getattr(sys.modules.get("joblib.externals.loky.reusable_executor"), "_executor", None)
-    if executor is not None:
-        executor.shutdown(kill_workers=True)
-        atexit._run_exitfuncs()
+    for child in multiprocessing.active_children():
+        child.terminate()
 
 
-def serve(folder: str) -> None:
-    """Do the job in a process of its own, with the events on standard output."""
-    job, event = Job(folder), ""
-    with suppress(KeyboardInterrupt, BrokenPipeError):
-        while not event.startswith("done"):
-            event = job.next_event()
-            sys.stdout.buffer.write(f"{event}\n".encode())
-            sys.stdout.buffer.flush()
-    job.cancel()
+def serve(*requirements: str) -> None:
+    """Be the worker: answer in each folder that standard input names, until R closes it or stops a call."""
+
+    def relay(event: str) -> bool:
+        print(event, flush=True)
+        return True
+
+    load(*requirements)
+    while relay("done\t") and (line := sys.stdin.readline()) and answer(line.rstrip("\n"), relay):
+        pass

@@ -11,7 +11,7 @@ from anndata import AnnData
 from scipy import sparse
 
 from genesift.core.errors import InputError
-from genesift.results import Result
+from genesift.results import CohortResults, Result
 
 from .wire import Record
 
@@ -25,7 +25,7 @@ def to_record(value: Any, container: str = CONTAINERS[0]) -> Any:
         return value
     if isinstance(value, os.PathLike):
         return os.fspath(value)
-    if isinstance(value, Result):
+    if isinstance(value, Result | CohortResults):
         return _result(value)
     if isinstance(value, AnnData):
         return _assays(value, container)
@@ -105,13 +105,15 @@ def _assays(adata: AnnData, container: str) -> Record:
     }
 
 
-def _result(result: Result) -> Record:
+def _result(result: Result | CohortResults) -> Record:
     tables = result.tables()
     items = [_table(table, factors=name == "clinical") for name, table in tables.items()]
-    return {
-        "kind": "result",
+    record = {
         "tables": {"kind": "list", "items": items, "names": _text(tables)},
-        "run": to_record(result.run),
         "headline": result.headline(),
         "overview": _table(result.overview(), factors=False),
     }
+    if isinstance(result, CohortResults):
+        return {"kind": "cohorts", "classes": "mcgfinder_cohorts", "results": to_record(dict(result)), **record}
+    classes = _text([f"{result.method}_result", "genesift_result"])
+    return {"kind": "result", "classes": classes, "run": to_record(result.run), **record}

@@ -1,52 +1,69 @@
 """What R may ask for: any public function by its name, and the few facts that R itself needs."""
 
+import contextlib
 import inspect
 import pkgutil
 import platform
+import re
 import sys
-from functools import cache
-from importlib import metadata
-from itertools import pairwise
+import traceback
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from anndata import AnnData
-from packaging.requirements import Requirement
 
 from genesift._version import __version__
-from genesift.core.errors import InputError
+from genesift.core.errors import GenesiftError, InputError, OutputError
 from genesift.core.options import complete, specs
 from genesift.io.mutations.maf_columns import wanted_columns
 from genesift.io.options import MutationOptions
 
 from .incoming import to_python
+from .job import packages
 from .outgoing import to_record
-from .wire import Record
+from .wire import Record, read_message, write_message
+
+_ERROR_TYPES = {InputError: "input", OutputError: "output", ImportError: "setup"}
+# What journals ask of a picture.
+_PRINT_DPI = 300
 
 
-class UnmetRequirementError(ImportError):
-    """A package is absent, or in a version that the engine does not run on."""
+def respond(request: Path, response: Path) -> None:
+    try:
+        asked = read_message(request)
+        # A worker outlives R's changes of folder.
+        with contextlib.chdir(asked["directory"][0]):
+            write_message(_call(asked), response)
+    except Exception as error:
+        kind = next((name for known, name in _ERROR_TYPES.items() if isinstance(error, known)), "engine")
+        text = str(error) if isinstance(error, GenesiftError) else f"{type(error).__name__}: {error}"
+        write_message({"kind": "failure", "type": kind, "message": text, "traceback": traceback.format_exc()}, response)
 
 
-def respond(request: Record) -> Any:
-    if request["requirements"] is not None:
-        _check(tuple(request["requirements"]))
-    function = _function(request["name"][0])
-    positional = [_whole(value) for value in to_python(request["positional"])]
-    named = {name: _whole(value) for name, value in (to_python(request["named"]) or {}).items()}
+def _call(request: Record) -> Any:
+    function, named = _function(request["name"][0]), to_python(request["named"]) or {}
+    if request["seed"] is not None and "rng" in inspect.signature(function).parameters and named.get("rng") is None:
+        named["rng"] = int(request["seed"][0])
+    value = _apply(function, to_python(request["positional"]), named)
+    return value if function is _figure else to_record(value)
+
+
+def _apply(function: Callable[..., Any], positional: list[Any], named: dict[str, Any]) -> Any:
+    positional, named = list(map(_whole, positional)), {name: _whole(value) for name, value in named.items()}
     if isinstance(named.get("genes_in"), str) and _holds_anndata([*positional, *named.values()]):
         # On its way to an AnnData, R's matrix was transposed.
         named["genes_in"] = {"rows": "columns", "columns": "rows"}.get(named["genes_in"], named["genes_in"])
-    signature = inspect.signature(function)
-    if request["seed"] is not None and "rng" in signature.parameters:
-        named.setdefault("rng", int(request["seed"][0]))
     try:
-        # Misspelt options are left to the function, whose message suggests the right one.
-        signature.bind(*positional, **{name: value for name, value in named.items() if name in signature.parameters})
+        # This is the signature as written, whose `**options` leave a misspelt one to the door and its suggestion.
+        inspect.signature(inspect.unwrap(function)).bind(*positional, **named)
     except TypeError as error:
-        names = ", ".join(signature.parameters)
+        names = ", ".join(inspect.signature(function).parameters)
         raise InputError(f"{function.__name__}: {error}. Name each option. The arguments are: {names}.") from None
-    return to_record(function(*positional, **named))
+    return function(*positional, **named)
 
 
 def _whole(value: Any) -> Any:
@@ -75,38 +92,30 @@ def _function(name: str) -> Any:
     return function
 
 
-def _packages(requirements: Any) -> pd.DataFrame:
-    rows = []
-    for requirement in map(Requirement, requirements):
-        if requirement.marker is None or requirement.marker.evaluate():
-            installed = next((each.version for each in metadata.distributions(name=requirement.name)), None)
-            suits = installed is not None and requirement.specifier.contains(installed, prereleases=True)
-            rows.append((requirement.name, str(requirement.specifier), installed, suits))
-    return pd.DataFrame(rows, columns=["package", "needed", "installed", "ok"])
-
-
-@cache
-def _check(requirements: tuple[str, ...]) -> None:
-    unmet = _packages(requirements).query("not ok").fillna({"installed": "none"})
-    if len(unmet):
-        listed = "; ".join(f"{row.package}{row.needed} (found {row.installed})" for row in unmet.itertuples())
-        raise UnmetRequirementError(f"The engine needs {listed}.")
-
-
 def _status(requirements: list[str]) -> dict[str, Any]:
     return {
         "python": sys.executable,
         "python_version": platform.python_version(),
         "engine_version": __version__,
-        "packages": _packages(requirements),
+        "packages": pd.DataFrame(packages(requirements), columns=["package", "needed", "installed", "ok"]),
     }
 
 
-def _options(name: str) -> pd.DataFrame:
-    """A function's options, from the signature and the docstring that their declarations gave it."""
+def _figure(name: str, data: Any, file: str | None, room: list[float], arguments: dict[str, Any]) -> Record | None:
+    """One of the engine's figures, saved to a file or else as R's picture of at most `room` pixels."""
+    figure = _apply(_function(f"pl.{name}"), [data], arguments or {})
+    if file is not None:
+        return figure.savefig(file, dpi=_PRINT_DPI)
+    figure.set_dpi(min(room / figure.get_size_inches()))
+    pixels, (width, height) = import_module("matplotlib.backends.backend_agg").FigureCanvasAgg(figure).print_to_buffer()
+    return {"kind": "raster", "pixels": np.frombuffer(pixels, "<i4"), "dim": np.array([height, width])}
+
+
+def options(name: str) -> pd.DataFrame:
+    """A function's optional arguments, from the signature and the docstring that their declarations gave it."""
     function = _function(name)
-    lines = (inspect.getdoc(function) or "").splitlines()
-    helps = {line: below.strip() for line, below in pairwise(lines) if below.startswith("    ")}
+    entries = re.findall(r"^(\w[\w, ]*)\n((?: .*\n?)+)", inspect.getdoc(function) or "", re.MULTILINE)
+    helps = {each: " ".join(text.split()) for names, text in entries for each in names.split(", ")}
     rows = [
         (each.name, _as_r_code(each.default), helps.get(each.name, ""))
         for each in inspect.signature(function).parameters.values()
@@ -123,14 +132,15 @@ def _as_r_code(value: Any) -> str:
     return f'"{value}"' if isinstance(value, str) else str(value)
 
 
-def _columns(header: list[str], by: str | None = None, **options: Any) -> list[str]:
+def _columns(header: list[str], by: str | None = None, groups: str | None = None, **options: Any) -> list[str]:
     reading = complete(MutationOptions, **{name: options[name] for name in options.keys() & specs(MutationOptions)})
-    return wanted_columns(header, reading, [by] if by else [])
+    return wanted_columns(header, reading, [name for name in (by, groups) if name])
 
 
 _OWN = {
     "bridge.status": _status,
-    "bridge.options": _options,
+    "bridge.options": options,
+    "bridge.figure": _figure,
     "bridge.columns": _columns,
     "bridge.echo": lambda value: value,
 }

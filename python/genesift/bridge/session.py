@@ -10,12 +10,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from genesift.core.errors import GenesiftError, InputError
 
-from .incoming import to_python
-from .wire import read_message, write_message
+from .incoming import result_of, to_python
+from .wire import NA_INTEGER, read_message, write_message
 
 R_SOURCES = Path(__file__).parent / "r"
+# The entries of a run's record that are lists even if of one element, which rpy2 cannot tell from a single value.
+_LISTS = ("notes", "methods", "references", "compared", "cohorts", "left_out")
 
 
 def read_file(path: str | os.PathLike[str], what: str) -> Any:
@@ -38,6 +43,29 @@ def read_object(value: Any, what: str) -> Any:
     with _message_path() as message:
         _r_functions()["export_object"](value, what, message)
         return to_python(read_message(message))
+
+
+def read_converted(value: Any, name: str = "") -> Any:
+    """A result that rpy2 has taken apart, as `%R -o` does, into lists of its own, DataFrames and arrays."""
+    if isinstance(value, pd.DataFrame):
+        return value.rename(columns=str).reset_index(drop=True).apply(_with_missing)
+    if hasattr(value, "items") and type(value).__module__ == "rpy2.rlike.container":
+        # rpy2 3.5 gives pairs, and 3.6 objects.
+        pairs = [item if isinstance(item, tuple) else (item.name, item.value) for item in value.items()]
+        named = {str(key): read_converted(item, key) for key, item in pairs if isinstance(key, str)}
+        if "run" in named:
+            return result_of(named.pop("run"), named)
+        return named if named or name in ("inputs", "parameters") else [read_converted(item) for _, item in pairs]
+    if type(value).__name__ == "NULLType":
+        return None
+    values = value.tolist() if isinstance(value, np.ndarray) else list(value)
+    return values[0] if len(values) == 1 and name not in _LISTS else values
+
+
+def _with_missing(column: pd.Series) -> pd.Series:
+    """rpy2 leaves R's NA as the least integer, among logicals too."""
+    missing = column.map(lambda value: isinstance(value, int) and value == NA_INTEGER).to_numpy(bool)
+    return column.astype(object).mask(missing).convert_dtypes() if missing.any() else column
 
 
 def make_object(value: Any, container: str) -> Any:

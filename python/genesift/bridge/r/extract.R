@@ -4,9 +4,11 @@
 # S4 objects are known by their slots and read with attr(): inherits(), length() and dispatch all fail on an
 # object whose package is not installed.
 
-stop_input <- function(...) {
-    stop(errorCondition(paste0(...), class = c("genesift_input_error", "genesift_error")))
+stop_as <- function(type, text, ...) {
+    stop(errorCondition(text, ..., class = c(paste0("genesift_", type, "_error"), "genesift_error")))
 }
+
+stop_input <- function(...) stop_as("input", paste0(...))
 
 need_package <- function(package, purpose) {
     if (!requireNamespace(package, quietly = TRUE)) {
@@ -18,6 +20,8 @@ has_slots <- function(x, ...) isS4(x) && all(c(...) %in% names(attributes(x)))
 is_maf <- function(x) has_slots(x, "data", "maf.silent")
 is_eset <- function(x) has_slots(x, "assayData", "phenoData")
 is_experiment <- function(x) has_slots(x, "assays", "colData")
+is_limma_list <- function(x) isS4(x) && any(c("DGEList", "EList", "EListRaw") %in% class(x))
+is_container <- function(x) is_eset(x) || is_experiment(x) || is_limma_list(x)
 is_gene_set <- function(x) has_slots(x, "geneIds", "setName")
 is_r_file <- function(x) is.character(x) && is.null(dim(x)) && any(grepl("[.](rds|rda|rdata)$", x, ignore.case = TRUE))
 
@@ -30,9 +34,11 @@ extract <- function(x, what = "table", layer = NULL, choose_columns = function(h
         maf = extract_maf(x, choose_columns),
         eset = extract_eset(x, layer),
         experiment = extract_experiment(x, layer),
+        limma_list = extract_limma_list(unclass(x), layer),
         gene_set = again(list(x)),
         other_s4 = extract_other_s4(x, again),
-        result = extract_result(x),
+        result = record("result", run = extract_plain(x$run), tables = again(unclass(x)[names(x) != "run"])),
+        cohorts = record("cohorts", results = again(c(x)), tables = again(attr(x, "tables"))),
         table = extract_table(x, if (what == "mutations") choose_columns(names(x), nrow(x))),
         matrix = extract_matrix(x),
         list = extract_list(x, what, again),
@@ -45,8 +51,9 @@ extract <- function(x, what = "table", layer = NULL, choose_columns = function(h
 kind_of <- function(x) {
     is_plain <- function(x) typeof(x) %in% wire_types[2:5]
     tests <- list(
-        nothing = is.null, maf = is_maf, eset = is_eset, experiment = is_experiment, gene_set = is_gene_set,
-        other_s4 = isS4, result = function(x) inherits(x, "genesift_result"), table = is.data.frame,
+        nothing = is.null, maf = is_maf, eset = is_eset, experiment = is_experiment, limma_list = is_limma_list,
+        gene_set = is_gene_set, other_s4 = isS4, result = function(x) inherits(x, "genesift_result"),
+        cohorts = function(x) inherits(x, "mcgfinder_cohorts"), table = is.data.frame,
         matrix = function(x) is.matrix(x) && is_plain(x),
         list = is.list,
         # A long vector is of genes or samples, and not worth searching.
@@ -62,7 +69,7 @@ without_as_is <- function(x) `oldClass<-`(x, setdiff(oldClass(x), "AsIs"))
 refuse_class <- function(x) {
     stop_input(
         "An object of class ", class(x)[1], " cannot be used. Give a MAF, an ExpressionSet, a SummarizedExperiment, ",
-        "a data.frame, a matrix, a list, a vector or a path."
+        "a DGEList, an EList, a data.frame, a matrix, a list, a vector or a path."
     )
 }
 
@@ -94,7 +101,7 @@ read_r_file <- function(path, what) {
         }
     )
     objects <- as.list(objects, sorted = TRUE)
-    suits <- switch(what, mutations = is_maf, expression = function(x) is_eset(x) || is_experiment(x), isTRUE)
+    suits <- switch(what, mutations = is_maf, expression = is_container, isTRUE)
     suitable <- if (length(objects) == 1) objects else Filter(suits, objects)
     if (length(suitable) != 1) {
         stop_input(
@@ -197,6 +204,18 @@ extract_experiment <- function(x, layer) {
     )
 }
 
+limma_tables <- function(x) c("genes", if ("counts" %in% names(x)) "samples" else "targets")
+
+extract_limma_list <- function(parts, layer) {
+    parts <- `attributes<-`(asS4(parts, FALSE, FALSE), list(names = attr(parts, "names")))
+    if (any(parts[["samples"]][["norm.factors"]] != 1)) {
+        message("A DGEList's norm.factors are not used. To keep them, give the EList of limma::voom().")
+    }
+    labels <- intersect(c("counts", "E"), names(parts))
+    tables <- lapply(limma_tables(parts), function(name) as.data.frame(parts[[name]]))
+    extract_assays(labels, function(i) parts[[labels[i]]], layer, tables[[1]], tables[[2]])
+}
+
 extract_assays <- function(labels, get_assay, layer, features, samples) {
     if (length(labels) == 0) stop_input("The object holds no assay, so there are no expression values to use.")
     main <- c(intersect(c(layer, "logcounts", "exprs"), labels), labels)[1]
@@ -206,11 +225,6 @@ extract_assays <- function(labels, get_assay, layer, features, samples) {
         assays = lapply(match(sent, labels), function(i) extract_matrix(get_assay(i))), names = sent, main = main,
         features = extract_table(features), samples = extract_table(samples)
     )
-}
-
-extract_result <- function(x) {
-    tables <- unclass(x)[names(x) != "run"]
-    record("result", run = extract_plain(x$run), tables = extract(tables))
 }
 
 # The record of a run names its input files, which are not to be opened.

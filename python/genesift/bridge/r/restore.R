@@ -13,7 +13,10 @@ restore <- function(x) {
         matrix = array(x$values, x$dim, list(x$row_names, x$column_names)),
         sparse = restore_sparse(x),
         assays = restore_assays(x),
-        result = restore_result(x)
+        result = restore_result(x, c(restore(x$tables), list(run = restore(x$run)))),
+        cohorts = restore_result(x, restore(x$results), tables = restore(x$tables)),
+        # R's graphics take a picture's pixels by row.
+        raster = structure(x$pixels, dim = x$dim, class = "nativeRaster", channels = 4L)
     )
 }
 
@@ -45,13 +48,8 @@ restore_assays <- function(x) {
 }
 
 # The headline and the overview are the engine's, kept so that a result prints without Python.
-restore_result <- function(x) {
-    run <- restore(x$run)
-    structure(
-        c(restore(x$tables), list(run = run)),
-        headline = x$headline, overview = restore(x$overview),
-        class = c(paste0(run$method, "_result"), "genesift_result")
-    )
+restore_result <- function(x, content, ...) {
+    structure(content, headline = x$headline, overview = restore(x$overview), ..., class = x$classes)
 }
 
 # Python's way back.
