@@ -241,6 +241,7 @@ coca_from_drivers <- function(
 #'   intervals. It takes `top`.
 #' - `"heatmap"`: Draw the expression of a set's first genes, each standardised, with the known genes marked. It takes
 #'   `gene_set`, `top`, `by`, `tracks`, `expression`.
+#' - `"lollipop"`: Plot the patients in whom each residue of a gene is changed. It takes `gene`, `labels`.
 #' - `"network"`: Draw the network's links among the drivers. Genes without a link to another stand in rows below. It
 #'   takes `genes`, `top`.
 #' - `"observed_expected"`: Plot each gene's number of mutated samples against the number that its background predicts.
@@ -248,7 +249,7 @@ coca_from_drivers <- function(
 #' - `"oncoplot"`: Draw the drivers' mutations in each sample, with the samples grouped by subgroup. It takes `genes`,
 #'   `top`, `tracks`.
 #' - `"pairs"`: Draw which genes exclude or accompany each other, beyond what burden and panel explain. It takes `top`.
-#' - `"qq"`: Plot the genes' p-values against those that chance would give. It takes `labels`.
+#' - `"qq"`: Plot the cohort's own p-values, before any weight, against those that chance would give. It takes `labels`.
 #' - `"ranking"`: Plot a set's first genes by the score that ranks them, with known genes and candidates marked. It
 #'   takes `gene_set`, `top`.
 #' - `"subgroups"`: Draw the share of each subgroup that has each driver, and its kinds of mutation. It takes `top`.
@@ -259,6 +260,7 @@ engine_figures <- c(
     "gene_sets",
     "groups",
     "heatmap",
+    "lollipop",
     "network",
     "observed_expected",
     "oncoplot",
@@ -429,8 +431,8 @@ engine_figures <- c(
 #' - `score`: What genes rank by: likeness to the known genes, or with conditions the change.
 #' - `participation`: The gene's signed part in the set's pattern over samples. With conditions, its change: second less
 #'   first, or of more, highest less lowest.
-#' - `standard_error`: Of the participation, over known genes or bootstraps: no test. Beside p_change, its spread under
-#'   shuffled labels.
+#' - `standard_error`: Of the participation, over known genes or bootstraps: no test. Beside p_change, over samples or
+#'   blocks.
 #' - `known`: Whether the gene was given as a member of the set.
 #' - `participation_first`: The participation in the first condition.
 #' - `participation_second`: The same in the second. Further ones follow as participation_3 and so on.
@@ -452,7 +454,9 @@ engine_figures <- c(
 #' - `activity_change`: The change in mean activity: second condition less first, or highest less lowest.
 #' - `p_activity`: The chance of such a change in activity if the conditions do not differ.
 #' - `q_activity`: That p-value, adjusted for testing many sets.
-#' - `n_changed`: Genes whose participation changes, at the run's threshold.
+#' - `p_participation`: The same for a change in any gene's participation.
+#' - `q_participation`: That p-value, adjusted for testing many sets.
+#' - `n_changed`: Genes whose q_change is below the run's threshold.
 #' - `n_candidates`: The set's candidates, listed or not.
 #' - `depth_correlation`: The activity's correlation with sequencing depth, where the values show that.
 #' - `follows_depth`: Whether depth explains most of the activity.

@@ -258,8 +258,8 @@ The columns of results
 \item \code{score}: What genes rank by: likeness to the known genes, or with conditions the change.
 \item \code{participation}: The gene's signed part in the set's pattern over samples. With conditions, its change: second less
 first, or of more, highest less lowest.
-\item \code{standard_error}: Of the participation, over known genes or bootstraps: no test. Beside p_change, its spread under
-shuffled labels.
+\item \code{standard_error}: Of the participation, over known genes or bootstraps: no test. Beside p_change, over samples or
+blocks.
 \item \code{known}: Whether the gene was given as a member of the set.
 \item \code{participation_first}: The participation in the first condition.
 \item \code{participation_second}: The same in the second. Further ones follow as participation_3 and so on.
@@ -286,7 +286,9 @@ shuffled labels.
 \item \code{activity_change}: The change in mean activity: second condition less first, or highest less lowest.
 \item \code{p_activity}: The chance of such a change in activity if the conditions do not differ.
 \item \code{q_activity}: That p-value, adjusted for testing many sets.
-\item \code{n_changed}: Genes whose participation changes, at the run's threshold.
+\item \code{p_participation}: The same for a change in any gene's participation.
+\item \code{q_participation}: That p-value, adjusted for testing many sets.
+\item \code{n_changed}: Genes whose q_change is below the run's threshold.
 \item \code{n_candidates}: The set's candidates, listed or not.
 \item \code{depth_correlation}: The activity's correlation with sequencing depth, where the values show that.
 \item \code{follows_depth}: Whether depth explains most of the activity.

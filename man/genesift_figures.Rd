@@ -19,6 +19,7 @@ The engine draws the others, and with \code{engine = TRUE} those too: R shows it
 intervals. It takes \code{top}.
 \item \code{"heatmap"}: Draw the expression of a set's first genes, each standardised, with the known genes marked. It takes
 \code{gene_set}, \code{top}, \code{by}, \code{tracks}, \code{expression}.
+\item \code{"lollipop"}: Plot the patients in whom each residue of a gene is changed. It takes \code{gene}, \code{labels}.
 \item \code{"network"}: Draw the network's links among the drivers. Genes without a link to another stand in rows below. It
 takes \code{genes}, \code{top}.
 \item \code{"observed_expected"}: Plot each gene's number of mutated samples against the number that its background predicts.
@@ -26,7 +27,7 @@ It takes \code{labels}.
 \item \code{"oncoplot"}: Draw the drivers' mutations in each sample, with the samples grouped by subgroup. It takes \code{genes},
 \code{top}, \code{tracks}.
 \item \code{"pairs"}: Draw which genes exclude or accompany each other, beyond what burden and panel explain. It takes \code{top}.
-\item \code{"qq"}: Plot the genes' p-values against those that chance would give. It takes \code{labels}.
+\item \code{"qq"}: Plot the cohort's own p-values, before any weight, against those that chance would give. It takes \code{labels}.
 \item \code{"ranking"}: Plot a set's first genes by the score that ranks them, with known genes and candidates marked. It
 takes \code{gene_set}, \code{top}.
 \item \code{"subgroups"}: Draw the share of each subgroup that has each driver, and its kinds of mutation. It takes \code{top}.
