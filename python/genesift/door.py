@@ -60,6 +60,11 @@ def door(function: Function) -> Function:
 
 def from_r(value: Any, role: Role) -> Any:
     """An rpy2 object, or the object in an .rds or .rda file, as the readers take it. Anything else is unchanged."""
+    # `%R -o` hands a result over as a list of rpy2's own.
+    if type(value).__module__ == "rpy2.rlike.container" and role == "table":
+        from .bridge.session import read_converted
+
+        return read_converted(value)
     if isinstance(value, dict) and any(map(_is_from_r, value.values())):
         return {name: from_r(item, role) for name, item in value.items()}
     if isinstance(value, list | tuple) and any(map(_is_from_r, value)):
