@@ -47,6 +47,25 @@ def brca(_: Inputs, timer: Timer) -> Iterator[Row]:
     )
 
 
+def subgroups(_: Inputs, timer: Timer) -> Iterator[Row]:
+    prepare = f"cohort = gs.read_maf('{BRCA}'); result = gs.mcgfinder(cohort)"
+    ours, without = (
+        timer.python(prepare, f"gs.mcgfinder(cohort, {options})", clock="process_time")
+        for options in ("", "max_components=1, compare=['TP53']")
+    )
+    work, met = "Default on MC3 BRCA, after reading, CPU", ours.seconds <= 1.5 * without.seconds
+    yield Row(work, ours, "ratio 1.5", met, "Without subgroups and pairs", without)
+    prepare += """
+from genesift.core.options import complete
+from genesift.methods.mcgfinder.comparisons import with_comparisons
+from genesift.methods.mcgfinder.options import McgfinderOptions
+options = complete(McgfinderOptions, compare=list(result.genes.nlargest(50, "n_mutated")["gene"]))"""
+    yield Row(
+        "Pairs of its 50 most mutated genes, CPU",
+        timer.python(prepare, "with_comparisons(result, options)", "process_time"),
+    )
+
+
 def wide_maf(inputs: Inputs, timer: Timer) -> Iterator[Row]:
     for label, path in (("plain", inputs.wide_maf()), ("gzip", inputs.wide_maf_gz())):
         source = f'cmd = "gzip -dc {path}"' if label == "gzip" else f'"{path}"'
@@ -74,4 +93,4 @@ def cohorts(_: Inputs, timer: Timer) -> Iterator[Row]:
     yield Row(f"{len(files)} MC3 cohorts with reports, in parallel: command", ours, other_name="One job", other=serial)
 
 
-CASES = [paper, brca, wide_maf, pan_cancer, cohorts]
+CASES = [paper, brca, subgroups, wide_maf, pan_cancer, cohorts]

@@ -23,6 +23,8 @@ def partition(tumours: Tumours, least: float, most: int) -> np.ndarray:
 
     The patients of a part that is no subgroup go to those that suit them best.
     """
+    if most == 1:
+        return np.ones((1, len(tumours)))
     mixture = Mixture(tumours)
     likelihoods = mixture.log_likelihoods(mixture.search(most + SPARE_PARTS))
     chances = special.softmax(likelihoods, axis=0)
