@@ -21,7 +21,7 @@ from .kernels.contingency import Association
 from .options import McgfinderOptions, matches_names
 from .patients import Patients
 
-# Their 4,950 pairs take a second in the largest cohorts.
+# Their 4,950 pairs take a few seconds in the largest cohorts.
 MOST_DRIVERS = 100
 INTERVAL = special.ndtri(0.975)
 
@@ -126,7 +126,7 @@ def _groups(result: McgfinderResult, column: str, notes: list[str]) -> pd.Series
         )
     labels = by_patient(values, result.samples)
     if n_without := labels.isna().sum():
-        notes.append(f"{n_without:,} patients have no value of {column}, or several, and are in none of its groups.")
+        notes.append(f"In no group of {column}, for having no value or several: {n_without:,} of the patients.")
     if labels.nunique() < 2:
         _warn(f"No genes were compared by {column}: its patients do not fall into two groups.", notes)
     return labels

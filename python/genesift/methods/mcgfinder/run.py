@@ -15,6 +15,7 @@ from genesift.results import McgfinderResult, run_record
 
 from .comparisons import with_comparisons
 from .default import fit as default
+from .inputs.copy_number import without_segments
 from .kernels.decomposition import FEWEST_SAMPLES
 from .options import McgfinderOptions, matches_names
 from .paper import fit as paper
@@ -35,6 +36,8 @@ def analyse(adata: AnnData, options: McgfinderOptions) -> McgfinderResult:
     _check_cohort(adata)
     options = with_fallbacks(options, LIMITS[options["preset"]])
     account = Account.of(adata.uns)
+    if options["preset"] == "default":
+        adata = without_segments(adata, account)
     network = read_network(options["network"], options, account)
     fit = PRESETS[options["preset"]](adata, network, options, account)
 

@@ -34,7 +34,7 @@ TABLES = {
     },
     "profiles": {
         **_SUBGROUP,
-        "gene": "A driver.",
+        "gene": "A driver, or a gene that shaped the subgroups.",
         "lesion": "The genes that counted as one with it.",
         "n_mutated": "The subgroup's patients that have it.",
         "n_samples": "Those sequenced for it.",

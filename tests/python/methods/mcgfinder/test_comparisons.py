@@ -81,7 +81,7 @@ def test_a_patient_counts_once_and_not_where_its_samples_disagree(rows, clinical
     result = gs.mcgfinder(pd.concat([rows, copies]), clinical=pd.concat([clinical, second]), groups="type")
     assert set(result.pairs["n_samples"]) == {150}
     assert set(result.groups["n_samples"]) == {57, 90}
-    assert any(note.startswith("3 patients") for note in result.run["notes"])
+    assert any(note.endswith(": 3 of the patients.") for note in result.run["notes"])
 
 
 def test_compare_names_the_genes_and_groups_may_be_in_the_maf(rows):

@@ -16,6 +16,8 @@ class Subgroups:
         Each patient's subgroup, and the chance that it belongs there.
     stability, is_hypermutated
         For each subgroup.
+    shaping
+        The genes that were fitted.
     views
         Sets of genes, each with the membership as found without those genes.
     mutated
@@ -29,6 +31,7 @@ class Subgroups:
     membership: np.ndarray
     probability: np.ndarray
     stability: np.ndarray
+    shaping: np.ndarray
     views: list[tuple[np.ndarray, np.ndarray]]
     mutated: sparse.csr_array
     lesions: list[np.ndarray]

@@ -82,6 +82,12 @@ def test_depth_makes_no_subgroup():
         assert not found(made).any()
 
 
+def test_failed_samples_hide_no_subgroup():
+    made, group = tumours(*THREE[:2], (200, [0] * 9, PLAIN, 1))
+    membership = found(made)
+    assert np.bincount(membership[group == 0]).argmax() != np.bincount(membership[group == 1]).argmax()
+
+
 @pytest.mark.parametrize("other", [(30, SHARED, PLAIN, 1500), (60, SHARED, [0.05, 0.05, 0.7, *[0.05] * 4], 60)])
 def test_hypermutation_or_the_kinds_alone_make_a_subgroup(other):
     made, group = tumours((150, SHARED, PLAIN, 60), other)

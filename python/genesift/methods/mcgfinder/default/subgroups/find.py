@@ -64,6 +64,7 @@ def find_subgroups(
         membership=membership,
         probability=chances.max(axis=0),
         stability=stability(tumours, membership, least, most),
+        shaping=genes,
         views=views,
         mutated=mutated,
         lesions=[genes[lesion == number] for number in np.flatnonzero(np.bincount(lesion) > 1)],

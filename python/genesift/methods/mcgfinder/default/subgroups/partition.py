@@ -11,8 +11,8 @@ SPARE_PARTS = 2
 LEAST_EVIDENCE = 5.0
 # In standard deviations of the kinds. Cutting one cloud of tumours in two gives halves 2.7 apart.
 LEAST_SEPARATION = 4.0
-# A hypermutated subgroup has this many times the load of another. Cutting a widely spread cancer in two gives 4.
-HYPERMUTATED_RATIO = 5
+# Loads this many times apart are of another order. Cutting a widely spread cancer in two gives 4.
+LOAD_RATIO = 5
 # Enough to tell a stability of 0.9 from 0.6. Two thirds is the share of patients that a bootstrap draws, but
 # without its repeats, which would pass for structure.
 RESAMPLES, RESAMPLED_SHARE = 10, 2 / 3
@@ -28,10 +28,15 @@ def partition(tumours: Tumours, least: float, most: int) -> np.ndarray:
     mixture = Mixture(tumours)
     likelihoods = mixture.log_likelihoods(mixture.search(most + SPARE_PARTS))
     chances = special.softmax(likelihoods, axis=0)
-    sizes = np.bincount(chances.argmax(axis=0))
-    kept: list[int] = []
-    for part in np.argsort(-sizes, kind="stable")[: max(np.count_nonzero(sizes >= least), 1)]:
-        if len(kept) < most and all(_differ(mixture, tumours, chances, [each, part]) for each in kept):
+    sizes = np.bincount(chances.argmax(axis=0), minlength=len(chances))
+    members, kept = np.equal.outer(np.arange(len(sizes)), chances.argmax(axis=0)), list[int]()
+    # Those with the most lesions first: a part of failed samples is like every other, and must not stand for them.
+    order = np.lexsort((-sizes, -chances @ tumours.lesions.sum(axis=1)))
+    for part in order[sizes[order] >= min(least, sizes.max())]:
+        twins = [each for each in kept if not _differ(mixture, tumours, chances[[each, part]], members[[each, part]])]
+        # Nearly empty samples that several subgroups could hold stay apart, since none of them has a claim.
+        own, *others = _loads(tumours, members[[part, *twins]])
+        if len(kept) < most and (not twins or (len(twins) > 1 and min(others) >= LOAD_RATIO * own)):
             kept.append(part)
     odds = likelihoods[kept]
     sizes = np.bincount(odds.argmax(axis=0), minlength=len(kept))
@@ -52,8 +57,8 @@ def stability(tumours: Tumours, membership: np.ndarray, least: float, most: int)
 
 def hypermutated(tumours: Tumours, members: np.ndarray) -> np.ndarray:
     """For each row of `members`: most of its tumours are, and its load is far above that of another row."""
-    loads = np.array([np.median(tumours.load[each]) for each in members])
-    return (loads >= HYPERMUTATED_RATIO * loads.min()) & (members @ (tumours.is_hypermutated - 0.5) > 0)
+    loads = _loads(tumours, members)
+    return (loads >= LOAD_RATIO * loads.min()) & (members @ (tumours.is_hypermutated - 0.5) > 0)
 
 
 def jaccard(first: np.ndarray, second: np.ndarray, n_first: int) -> np.ndarray:
@@ -63,15 +68,17 @@ def jaccard(first: np.ndarray, second: np.ndarray, n_first: int) -> np.ndarray:
     return both / np.maximum(both.sum(axis=0) + both.sum(axis=1, keepdims=True) - both, 1)
 
 
-def _differ(mixture: Mixture, tumours: Tumours, chances: np.ndarray, parts: list[int]) -> bool:
+def _loads(tumours: Tumours, members: np.ndarray) -> np.ndarray:
+    return np.array([np.median(tumours.load[each]) for each in members])
+
+
+def _differ(mixture: Mixture, tumours: Tumours, chances: np.ndarray, members: np.ndarray) -> bool:
     """Whether two parts differ by hypermutation, in their lesions, or clearly in their kinds."""
-    members = np.equal.outer(parts, chances.argmax(axis=0))
-    loads = np.array([np.median(tumours.load[each]) for each in members])
-    order = np.argsort(loads)
-    members = members[order]
     if hypermutated(tumours, members).any():
         return True
-    _, carriers, sequenced, counts, _ = mixture.totals(chances[parts][order])
+    loads = _loads(tumours, members)
+    chances, members = chances[np.argsort(loads)], members[np.argsort(loads)]
+    _, carriers, sequenced, counts, _ = mixture.totals(chances)
     evidence = _lesion_evidence(mixture, carriers, sequenced, loads.max() / loads.min())
     return evidence > LEAST_EVIDENCE or _kinds_part(tumours.kinds, members, counts)
 

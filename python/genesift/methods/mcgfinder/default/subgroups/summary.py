@@ -4,7 +4,6 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from genesift.core.fdr import benjamini_hochberg
 from genesift.genes.smoothing import Smoother
 from genesift.methods.mcgfinder import subgroup_tables as tables
 from genesift.methods.mcgfinder.default.passengers import Passengers
@@ -16,8 +15,9 @@ from genesift.methods.mcgfinder.options import McgfinderOptions
 
 from .features import driver_chances, passenger_means
 
-# A marker has twice the odds, and one patient in twenty. The test only filters: the gene may have shaped the subgroup.
-MARKER_ODDS, MARKER_SHARE, MARKER_Q = 2.0, 0.05, 0.05
+# A marker has twice the odds, and one patient in twenty. The test, with Bonferroni's correction, only filters:
+# the gene may have shaped the subgroup.
+MARKER_ODDS, MARKER_SHARE, MARKER_P = 2.0, 0.05, 0.05
 
 
 def summarise(
@@ -30,6 +30,7 @@ def summarise(
 ) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame, dict[str, pd.DataFrame]]:
     """`genes`, which has the tested genes in order, with its component; samples; components; and further tables."""
     drivers = np.flatnonzero(cohort.tested)[genes["qvalue"].to_numpy() < options["q_threshold"]]
+    drivers = np.union1d(drivers, subgroups.shaping)
     profiles = tables.profiles(cohort, subgroups, drivers, _marks(cohort, passengers, subgroups, drivers))
     smoother = Smoother(links, options["smoothing"])
     scores = np.array([smoother.solve(each.sum(), each @ subgroups.mutated) for each in subgroups.members])
@@ -55,5 +56,5 @@ def _marks(cohort: Cohort, passengers: Passengers, subgroups: Subgroups, genes: 
     n_tests = len(subgroups) * len(genes)
     tests = np.tile(np.arange(n_tests), len(covers))
     found = stratified_test(np.stack(cells, axis=-1).reshape(-1, 4).astype(int), tests, n_tests)
-    marks = (benjamini_hochberg(found.pvalue) < MARKER_Q) & (found.log_odds > np.log(MARKER_ODDS))
+    marks = (found.pvalue * len(genes) < MARKER_P) & (found.log_odds > np.log(MARKER_ODDS))
     return marks.reshape(had.shape[1:]) & (had.sum(axis=0) >= MARKER_SHARE * sequenced.sum(axis=0))
