@@ -11,8 +11,8 @@ from .kernels.subgroups import Subgroups
 
 # A label is read at a glance, and names no gene that few of its patients have.
 LABEL_WORDS, LEAST_NAMED_SHARE = 3, 0.15
-# A kind is named where its share is this much above the cohort's, in points and as a ratio.
-KIND_EXCESS, KIND_RATIO = 0.1, 1.5
+# A kind is named where its share is this much above the cohort's, in points, as a ratio, and in standard errors.
+KIND_EXCESS, KIND_RATIO, KIND_ERRORS = 0.1, 1.5, 3
 # A gene's absence is named where most other patients have it, and here at most this part as common.
 COMMON_SHARE, ABSENT_RATIO = 0.5, 0.2
 
@@ -81,10 +81,8 @@ def overview(cohort: Cohort, subgroups: Subgroups, profiles: pd.DataFrame) -> pd
     telling = profiles["gene"][profiles["marks"] & ~subgroups.is_hypermutated[profiles["component"] - 1]]
     plain = "all patients" if len(subgroups) == 1 else "others"
     for number, members in enumerate(subgroups.members, 1):
-        own, kinds = profiles[profiles["component"] == number], shares[members].mean()
-        words = _words(
-            own[own["marks"] | own["gene"].isin(telling)], kinds, shares.mean(), subgroups.is_hypermutated[number - 1]
-        )
+        own, kinds = profiles[profiles["component"] == number], _raised_kinds(shares, members)
+        words = _words(own[own["marks"] | own["gene"].isin(telling)], kinds, subgroups.is_hypermutated[number - 1])
         rows.append(
             {
                 "component": number,
@@ -94,23 +92,27 @@ def overview(cohort: Cohort, subgroups: Subgroups, profiles: pd.DataFrame) -> pd
                 "stability": subgroups.stability[number - 1],
                 "markers": ", ".join(own["gene"][own["marks"]]),
                 "burden": np.median(burden[members]),
-                **kinds,
+                **shares[members].mean(),
             }
         )
     return pd.DataFrame(rows)
 
 
-def _words(profile: pd.DataFrame, kinds: pd.Series, usual_kinds: pd.Series, is_hypermutated: bool) -> list[str]:
+def _raised_kinds(shares: pd.DataFrame, members: np.ndarray) -> list[str]:
+    own, usual = shares[members], shares.mean()
+    least = np.maximum(KIND_RATIO * usual, usual + np.maximum(KIND_EXCESS, KIND_ERRORS * own.sem()))
+    return list((own.mean() - usual)[own.mean() >= least].sort_values(ascending=False).index)
+
+
+def _words(profile: pd.DataFrame, kinds: list[str], is_hypermutated: bool) -> list[str]:
     """Hypermutation, or else markers, then kinds. Where no marker is in most patients, an absence may say more."""
     markers = profile[profile["marks"] & (profile["share"] >= LEAST_NAMED_SHARE)]
-    raised = (kinds - usual_kinds)[kinds >= KIND_RATIO * usual_kinds].sort_values(ascending=False)
-    named_kinds = list(raised.index[raised >= KIND_EXCESS])
     if is_hypermutated:
-        return ["hypermutated", *(named_kinds or markers["gene"])][:LABEL_WORDS]
+        return ["hypermutated", *(kinds or markers["gene"])][:LABEL_WORDS]
     common = profile[profile["share_elsewhere"] >= COMMON_SHARE].sort_values("share_elsewhere", kind="stable")
     absent = common["gene"][common["share"] <= ABSENT_RATIO * common["share_elsewhere"]]
     lacks = [] if (markers["share"] > 0.5).any() else [f"no {gene}" for gene in absent.tail(1)]
-    return [*markers["gene"], *named_kinds][: LABEL_WORDS - len(lacks)] + lacks
+    return [*markers["gene"], *kinds][: LABEL_WORDS - len(lacks)] + lacks
 
 
 def _by_subgroup(genes: np.ndarray, n_subgroups: int) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""False subgroups and false comparisons, in simulated cohorts whose patients differ only in how they were sequenced."""
+"""False subgroups and pairs, where patients differ only in how they were sequenced: python -m benchmarks.subgroups"""
 
 from collections.abc import Callable
 
@@ -44,11 +44,11 @@ def panels(seed: int) -> Inputs:
     rows, drivers = cohort.mutations, list(cohort.drivers["gene"])
     longest = [gene for gene in background.genes[np.argsort(-background.rates[:, MISSENSE])] if gene not in drivers]
     genes = {"A": drivers[2:] + longest[:PANEL_GENES], "B": drivers[:-2] + longest[PANEL_GENES // 2 :][:PANEL_GENES]}
-    panel = pd.Series(np.resize(["", "A", "B"], 450), cohort.samples["sample"], name="panel")
+    panel = pd.Series(np.resize(["WXS", "A", "B"], 450), cohort.samples["sample"], name="panel")
     for name, covered in genes.items():
         is_seen = rows[GENE].isin(covered) & (rows["Variant_Classification"] != "Silent")
         rows = rows[is_seen | ~rows[SAMPLE].isin(panel.index[panel == name])]
-    return rows, {"panels": genes, "sample_panels": panel[panel != ""].reset_index(), "samples": list(panel.index)}
+    return rows, {"panels": genes, "sample_panels": panel.reset_index(), "samples": list(panel.index)}
 
 
 SETTINGS: dict[str, Callable[[int], Inputs]] = {
@@ -78,3 +78,7 @@ def _cohort(seed: int, n_samples: int, burden: float) -> gs.evaluate.SimulatedCo
     return gs.evaluate.simulate_cohort(
         n_samples, burden=burden, n_drivers=12, subgroups=(), frequency=(0.05, 0.6), rng=seed
     )
+
+
+if __name__ == "__main__":
+    print(without_structure().round(3).to_string())
