@@ -57,7 +57,7 @@ def subgroups(_: Inputs, timer: Timer) -> Iterator[Row]:
     yield Row(work, ours, "ratio 1.5", met, "Without subgroups and pairs", without)
     prepare += """
 from genesift.core.options import complete
-from genesift.methods.mcgfinder.comparisons import with_comparisons
+from genesift.methods.mcgfinder.comparisons.within import with_comparisons
 from genesift.methods.mcgfinder.options import McgfinderOptions
 options = complete(McgfinderOptions, compare=list(result.genes.nlargest(50, "n_mutated")["gene"]))"""
     yield Row(

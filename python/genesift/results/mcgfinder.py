@@ -63,9 +63,10 @@ class McgfinderResult(Result):
         return ": ".join([f"Subgroup {component}", *labels])
 
     def headline(self) -> str:
+        subgroups = f" and {len(self.subgroups)} subgroups" if len(self.subgroups) > 1 else ""
         return (
             f"mCGfinder, {self.run['preset']} preset: {len(self.drivers):,} of {len(self.genes):,} genes at "
-            f"{self.threshold_text}, in {len(self.samples):,} samples."
+            f"{self.threshold_text}, in {len(self.samples):,} samples{subgroups}."
         )
 
     def overview(self) -> pd.DataFrame:

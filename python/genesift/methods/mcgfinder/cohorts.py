@@ -16,7 +16,7 @@ from genesift.core.parallel import run_each
 from genesift.io.mutations.read import read_mutations
 from genesift.results import CohortResults, McgfinderResult
 
-from .across import compare_cohorts, genes_by_cohort
+from .comparisons.across import compare_cohorts, genes_by_cohort
 from .kernels.decomposition import FEWEST_SAMPLES
 from .options import ManyCohortOptions
 from .run import analyse, run

@@ -13,7 +13,7 @@ from genesift.io.mutations.read import read_mutations
 from genesift.io.networks.read import read_network
 from genesift.results import McgfinderResult, run_record
 
-from .comparisons import with_comparisons
+from .comparisons.within import with_comparisons
 from .default import fit as default
 from .inputs.copy_number import without_segments
 from .kernels.decomposition import FEWEST_SAMPLES

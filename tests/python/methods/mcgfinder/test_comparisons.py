@@ -8,7 +8,7 @@ import genesift as gs
 from driver_cases import GENE, SAMPLE, names, passengers, planted
 from genesift import GenesiftWarning, InputError, pl
 from genesift.cli import genesift
-from genesift.methods.mcgfinder.across import compare_cohorts, genes_by_cohort
+from genesift.methods.mcgfinder.comparisons.across import compare_cohorts, genes_by_cohort
 
 SAMPLES = names(150)
 

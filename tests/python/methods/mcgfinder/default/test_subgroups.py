@@ -75,6 +75,11 @@ def test_a_matrix_has_subgroups_but_no_kinds():
     assert result.subgroups["C>T"].isna().all()
 
 
+def test_truncating_rows_alone_are_enough():
+    result = gs.mcgfinder(two_subtypes().assign(Variant_Classification="Nonsense_Mutation"))
+    assert "TP53, ATRX" in set(result.subgroups["label"])
+
+
 def test_a_gene_is_not_tested_in_the_subgroup_that_it_shaped():
     # Either gene alone makes no subgroup, so neither can be found gathered in one.
     alone = run(passengers(), planted("TP53", SECOND), planted("ATRX", SECOND))

@@ -84,7 +84,7 @@ def without_lesions(cohort: Cohort, passengers: Passengers, events: Events, kind
         burden[own] -= np.median(burden[own])
         seen = shares[own].sum(axis=0) + PRIOR_PATIENTS * usual
         kinds[own] *= usual * seen.sum() / seen
-    rates = passengers.rates[:, MISSENSE]
+    rates = passengers.rates.sum(axis=1)
     exomes = (covers @ rates / rates.sum())[territory].clip(np.finfo(float).eps)
     return Tumours(
         lesions=np.zeros((cohort.n_patients, 0)),

@@ -36,10 +36,8 @@ def find_subgroups(
     plain = without_lesions(cohort, passengers, events, kinds)
 
     carried, covers = mutated[:, genes].toarray(), cohort.coverage.covers[:, genes]
-    means, nodes = (
-        passenger_means(passengers, genes),
-        match(cohort.genes[genes], network.genes, not matches_names(options)),
-    )
+    means = passenger_means(passengers, genes)
+    nodes = match(cohort.genes[genes], network.genes, exact=not matches_names(options))
     alike = alike_genes(network.adjacency, nodes) & (options["smoothing"] > 0)
     lesion = find_lesions(carried, covers[plain.territory], alike)
 

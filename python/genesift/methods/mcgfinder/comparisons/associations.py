@@ -5,6 +5,7 @@ import pandas as pd
 from scipy import special
 
 from genesift.core.fdr import benjamini_hochberg
+from genesift.methods.mcgfinder.kernels.contingency import stratified_test
 from genesift.results import McgfinderResult
 from genesift.results.clinical import (
     annotation,
@@ -15,8 +16,6 @@ from genesift.results.clinical import (
     levels_of,
     without_subgroups,
 )
-
-from .kernels.contingency import stratified_test
 
 
 def associations(result: McgfinderResult) -> pd.DataFrame:

@@ -5,9 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from genesift.methods.mcgfinder.kernels.comparison import Traits
 from genesift.results import McgfinderResult
-
-from .kernels.comparison import Traits
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from genesift.genes.names import current_symbols
+from genesift.methods.mcgfinder.kernels.comparison import Traits, compare_groups
+from genesift.methods.mcgfinder.kernels.contingency import Association
 from genesift.results import McgfinderResult
 from genesift.results.mcgfinder import empty_table
 
-from .comparisons import groups_table, members_of
-from .kernels.comparison import Traits, compare_groups
-from .kernels.contingency import Association
-from .patients import Patients
+from .carriers import Patients
+from .within import groups_table, members_of
 
 
 def genes_by_cohort(results: Mapping[str, McgfinderResult]) -> pd.DataFrame:

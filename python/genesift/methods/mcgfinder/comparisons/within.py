@@ -12,14 +12,14 @@ from genesift.core.fdr import benjamini_hochberg
 from genesift.genes.names import match
 from genesift.io.tables.headings import GENE_HEADINGS
 from genesift.io.tables.read import read_names
+from genesift.methods.mcgfinder.kernels.comparison import Traits, compare_groups, compare_pairs
+from genesift.methods.mcgfinder.kernels.contingency import Association
+from genesift.methods.mcgfinder.options import McgfinderOptions, matches_names
 from genesift.results import McgfinderResult
 from genesift.results.clinical import annotation, annotation_column, by_patient, is_grouping, levels_of
 
 from .associations import associations
-from .kernels.comparison import Traits, compare_groups, compare_pairs
-from .kernels.contingency import Association
-from .options import McgfinderOptions, matches_names
-from .patients import Patients
+from .carriers import Patients
 
 # Their 4,950 pairs take a few seconds in the largest cohorts.
 MOST_DRIVERS = 100
