@@ -132,7 +132,8 @@ def _subgroups(result: McgfinderResult) -> pd.DataFrame:
     if len(result.subgroups):
         return result.subgroups
     sizes = result.samples.groupby("component").size().rename("n_samples").reset_index()
-    return sizes.assign(markers=sizes["component"].map(joined(result.drivers, "component", "gene")).fillna(""))
+    genes = joined(result.drivers, "component", "gene")
+    return sizes.assign(markers=[genes.get(number, "") for number in sizes["component"]])
 
 
 def _summary(result: McgfinderResult, n_subgroups: int) -> str:
