@@ -18,7 +18,7 @@ from genesift.io.options import MutationOptions
 from genesift.io.tables.file_table import FileTable
 from genesift.io.tables.files import as_path, extension, is_path
 from genesift.io.tables.frame_table import FrameTable, is_frame
-from genesift.io.tables.headings import key
+from genesift.io.tables.headings import find, key
 from genesift.io.tables.matrix import frame_matrix, read_matrix
 
 from . import maf
@@ -50,8 +50,13 @@ def read_mutations(source: Any, options: MutationOptions, sample_columns: Sequen
         options = with_study_files(dict(zip(files, samples, strict=True)), options)
     _check_not_empty(adata, account)
     adata = settled(adata, options, account)
-    if missing := [name for name in sample_columns if name not in adata.obs]:
-        raise InputError(f"Neither the mutations nor `clinical` has a column {examples(missing)}. Check its spelling.")
+    for name in sample_columns:
+        if (at := find(list(map(str, adata.obs)), name)) is None:
+            raise InputError(
+                f"Neither the mutations nor `clinical` has a column {name}. The samples have "
+                f"{examples(adata.obs, 12) or 'no annotation'}. Check its spelling."
+            )
+        adata.obs = adata.obs.rename(columns={adata.obs.columns[at]: name})
     adata.uns.update(account.tables())
     return adata
 

@@ -296,3 +296,9 @@ def test_the_result_survives_h5ad_and_subsetting(clean, tmp_path):
     assert (list(part.obs_names), len(part.uns["mutations"]), len(clean.uns["mutations"])) == (["007", "NA"], 4, 6)
     assert outcomes(part, "samples") == {"used": 2, "removed after reading": 3}
     assert outcomes(part, "rows")["used"] == 4
+
+
+def test_a_clinical_column_is_found_as_the_user_spells_it():
+    frame, clinical = pd.DataFrame([["TP53", MISSENSE, "a"]], columns=SHORT), pd.DataFrame({"ER/PR": ["+"]}, ["a"])
+    adata = read_mutations(frame, complete(MutationOptions, clinical=clinical), ["ER/PR"])
+    assert adata.obs.to_dict() == {"ER/PR": {"a": "+"}}
