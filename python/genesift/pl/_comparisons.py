@@ -11,6 +11,7 @@ from genesift.core.options import specs
 from genesift.door import HeldResult
 from genesift.methods.mcgfinder.options import McgfinderOptions
 from genesift.results import McgfinderResult
+from genesift.results.cohorts import CohortResults
 from genesift.results.mcgfinder import empty_table
 
 from ._canvas import (
@@ -89,7 +90,7 @@ def pairs(
 
 @figure
 def groups(
-    data: HeldResult | pd.DataFrame,
+    data: HeldResult | CohortResults | pd.DataFrame,
     *,
     top: int = 20,
     key: str | None = None,
@@ -101,7 +102,7 @@ def groups(
     Parameters
     ----------
     data
-        A result of mCGfinder with `groups`, an AnnData that holds one, or the `groups` of cohorts run together.
+        A result of mCGfinder with `groups`, an AnnData that holds one, cohorts run together, or a `groups` table.
     top
         The most rows to show, by p-value.
     {common}
@@ -109,6 +110,8 @@ def groups(
     top = checked_count("top", top)
     if isinstance(data, pd.DataFrame):
         table, threshold = data, specs(McgfinderOptions)["q_threshold"].default
+    elif isinstance(data, CohortResults):
+        table, threshold = data.groups, next(iter(data.values())).run["parameters"]["q_threshold"]
     else:
         result = held_result(data, McgfinderResult, key)
         table, threshold = result.groups, result.run["parameters"]["q_threshold"]

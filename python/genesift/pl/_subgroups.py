@@ -42,7 +42,7 @@ def subgroups(
     genes = _genes(result.profiles, top)
     profiles = result.profiles[result.profiles["gene"].isin(genes)].dropna(subset="share")
     kinds = table[list(_KINDS)].dropna()
-    marker = swatch(subgroup_colour(1))
+    marker = swatch(subgroup_colour(min(profiles["component"][profiles["marks"]], default=1)))
     keys = [Track("Driver, 0 to 100%", np.zeros(0), [(marker, "Marker, in colour"), (swatch(GREY), "No marker")])]
     if len(kinds):
         keys.append(Track("Passengers", np.zeros(0), [(swatch(colour), kind) for kind, colour in _KINDS.items()]))

@@ -70,4 +70,12 @@ class McgfinderResult(Result):
         )
 
     def overview(self) -> pd.DataFrame:
-        return self.genes[["rank", "gene", "n_mutated", "expected", "component", "qvalue"]].head(10)
+        first = self.genes[["rank", "gene", "n_mutated", "expected", "component", "qvalue"]].head(10)
+        return first.assign(component=first["component"].astype("string").fillna("").astype(object))
+
+    def __repr__(self) -> str:
+        lines = [
+            f"{self.subgroup_name(row.component)} ({row.n_patients:,} patients, stability {row.stability:.2f})"
+            for row in self.subgroups.itertuples()
+        ]
+        return "\n".join([super().__repr__(), *(lines if len(lines) > 1 else [])])

@@ -222,7 +222,7 @@ import sys, matplotlib, genesift as gs, genesift.report, made_results
 before = matplotlib.rcParams.copy()
 result = made_results.drivers_result()
 assert gs.pl.qq(result)._repr_png_().startswith(b"\\x89PNG")
-genesift.report.render(result)
+genesift.report.begin_report(result)()
 assert dict.items(matplotlib.rcParams) == dict.items(before)
 assert "matplotlib.pyplot" not in sys.modules
 """

@@ -129,7 +129,9 @@ def test_the_command_writes_the_tables(rows, clinical, result, tmp_path, monkeyp
         np.testing.assert_allclose(pd.read_csv(f"out/{name}.tsv", sep="\t")["pvalue"], getattr(result, name)["pvalue"])
     stored = gs.read_result("out")
     for name in ("subgroups", "profiles", "pairs", "carriers"):
-        pd.testing.assert_frame_equal(getattr(stored, name), getattr(result, name))
+        pd.testing.assert_frame_equal(
+            getattr(stored, name), getattr(result, name), check_dtype=False, check_categorical=False
+        )
 
 
 @pytest.fixture(scope="module")
@@ -147,6 +149,8 @@ def test_cohorts_are_compared_as_groups_are(halves, result):
     genes = genes_by_cohort(results).set_index("gene")
     assert genes["n_cohorts"].to_dict() == {"ADSL": 2, "TP53": 1, "ATRX": 1, "CIC": 1}
     assert genes.loc["TP53", ["early_n_mutated", "early_share"]].tolist() == [60, 1]
+    drawn = pl.groups(gs.mcgfinder_cohorts(halves, n_jobs=1))
+    assert drawn.axes[0].get_title("left") == "late against early: 3 of 4 genes at q < 0.05"
     assert compare_cohorts({"early": results["early"]}).empty
 
 

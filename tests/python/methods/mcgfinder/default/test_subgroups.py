@@ -39,6 +39,7 @@ def test_subgroups_are_found_and_described(result):
     first, second = result.subgroups.head(2).itertuples()
     assert first.label.startswith("IDH1, CIC")
     assert (second.label, second.markers, second.n_samples) == ("TP53, ATRX", "TP53, ATRX", 40)
+    assert "Subgroup 2: TP53, ATRX (40 patients" in repr(result)
     assert second.stability > 0.9
     assert result.samples.set_index("sample")["probability"][SECOND].min() > 0.9
     assert result.subgroups.loc[:, "C>A":"indels"].sum(axis=1).to_numpy() == pytest.approx(1)
