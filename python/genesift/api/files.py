@@ -101,16 +101,20 @@ def write_cohorts(results: CohortResults, folder: Path, report: bool, n_jobs: in
     with reserve(folder, results.method, [_inputs(result) for result in results.values()]) as store:
         # An earlier overview must not outlast the results that it describes.
         store({})
-        errors = {}
+        errors: dict[str, str] = {}
+        overview: dict[str, bytes] = {}
         # Only this process writes, so no worker is killed in a swap or outlives the lock.
         for name, files in run_each(_files, {name: (results[name], report) for name in results}, "Writing", n_jobs):
             if error := files if isinstance(files, GenesiftError) else attempt(write_one, name, files):
                 errors[name] = str(error)
+            # Made while the workers are busy, not after them.
+            overview = overview or _files(results, report)
         if len(errors) == len(results):
             raise OutputError("\n".join(f"{name}: {error}" for name, error in errors.items()))
         if errors:
             results = together({name: results[name] for name in results if name not in errors}, results.failed | errors)
-        store(_files(results, report))
+            overview = _files(results, report)
+        store(overview)
     return results
 
 
