@@ -11,7 +11,8 @@ from genesift.results.folder import REPORT, folder_names
 
 from ._content import Card, Content, Finding, Line, Panel, Section, View, counted, joined
 from ._input import without_folders
-from ._mcgfinder import GROUP_COLUMNS, GROUP_NOTE, NOT_COMPARED, group_table
+from ._mcgfinder import GROUP_NOTE, NOT_COMPARED, group_table
+from ._mcgfinder_cards import GROUP_COLUMNS
 from ._table import Table
 
 _UNCALLED = "is called in no cohort"

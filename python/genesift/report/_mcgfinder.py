@@ -7,16 +7,11 @@ import numpy as np
 import pandas as pd
 
 from genesift.results import McgfinderResult
-from genesift.results.palette import palette
 
 from ._content import (
     PAGE_ROWS,
-    Card,
     Content,
-    Facts,
     Finding,
-    Line,
-    Marks,
     Panel,
     Section,
     View,
@@ -25,28 +20,12 @@ from ._content import (
     listing,
 )
 from ._input import SECTION, input_tables, shown_annotation
+from ._mcgfinder_cards import ASSOCIATION_COLUMNS, GROUP_COLUMNS, HELPED, OWN, PAIR_COLUMNS, SAMPLE_COLUMNS, cards
 from ._table import Table
 
 # As many as a sentence can name.
 _NAMED = 5
-_OWN, _HELPED = "yes", "with earlier knowledge"
-_EVIDENCE = ["p_recurrence", "p_truncating", "p_hotspot", "p_clustering", "p_subgroup", "p_combined"]
 
-_PAIR_COLUMNS = ["gene", "other", "relation", "n_both", "expected", "log_odds", "qvalue"]
-_PROFILE_COLUMNS = ["share", "share_elsewhere", "n_mutated", "n_samples", "marks"]
-_ASSOCIATION_COLUMNS = [
-    "column",
-    "level",
-    "component",
-    "n",
-    "share",
-    "share_elsewhere",
-    "median",
-    "elsewhere",
-    "qvalue",
-]
-_SAMPLE_COLUMNS = ["sample", "component", "probability", "n_mutated_genes", "drivers"]
-GROUP_COLUMNS = ["gene", "group", "n_mutated", "n_samples", "share", "log_odds", "qvalue"]
 GROUP_NOTE = "Each group against all others, at equal burden and panel. A positive log odds ratio: more often mutated."
 NOT_COMPARED = "was not among the genes compared"
 
@@ -65,7 +44,7 @@ def content(result: McgfinderResult) -> Content:
         findings,
         [*_sections(result, tables), SECTION],
         tables | input_tables(result),
-        {"gene": _gene_card(result), "subgroup": _SUBGROUP_CARD, "sample": _sample_card(tables["samples"])},
+        cards(result, tables["samples"]),
         "is not among the genes that were tested in this cohort",
     )
 
@@ -94,7 +73,7 @@ def _tables(result: McgfinderResult) -> dict[str, Table]:
         return Table(rows, meanings, headings, f"{name}.tsv" if name in result.tsv_tables else "")
 
     is_helped = genes.get("q_alone", genes["qvalue"]) >= threshold
-    call = np.where(genes["significant"], np.where(is_helped, _HELPED, _OWN), "no")
+    call = np.where(genes["significant"], np.where(is_helped, HELPED, OWN), "no")
     mutations = result.mutations[result.mutations["variant_class"] != "Not sequenced"]
     mutations = mutations.assign(
         component=mutations["sample"].astype(str).map(samples.set_index("sample")["component"]),
@@ -151,7 +130,7 @@ def _summary(result: McgfinderResult, n_subgroups: int) -> str:
 
 
 def _calls(genes: pd.DataFrame) -> Iterator[Finding]:
-    own, helped = (genes["gene"][genes["call"] == call].tolist() for call in (_OWN, _HELPED))
+    own, helped = (genes["gene"][genes["call"] == call].tolist() for call in (OWN, HELPED))
     if own:
         yield Finding(f"Called ({len(own):,})", "On this cohort's own evidence." * ("q_alone" in genes), own)
     if helped:
@@ -197,20 +176,20 @@ def _sections(result: McgfinderResult, tables: dict[str, Table]) -> Iterator[Sec
     if len(tables["subgroups"].rows) > 1:
         views = [
             View("subgroups", ["component", "label", "n_samples", "stability", "burden", "markers"]),
-            View("associations", _ASSOCIATION_COLUMNS, "Clinical features", only="significant", menu="column"),
+            View("associations", ASSOCIATION_COLUMNS, "Clinical features", only="significant", menu="column"),
         ]
         caption = "The drivers in each subgroup. They made the subgroups, so their differences are not tested."
         yield Section("subgroups", "Subgroups", views, [Panel("subgroups", caption)] * (len(result.profiles) > 0))
     if len(result.pairs):
         note = "Whether two genes are mutated together more or less often than burden and panel explain."
-        view = View("pairs", _PAIR_COLUMNS, note=note, only="significant", lacking=NOT_COMPARED)
+        view = View("pairs", PAIR_COLUMNS, note=note, only="significant", lacking=NOT_COMPARED)
         panels = [Panel("pairs", "Pairs of the genes that are mutated most often.")]
         yield Section("pairs", "Pairs", [view], panels if tables["pairs"].rows["significant"].any() else [])
     if len(result.groups):
         view = View("groups", GROUP_COLUMNS, note=GROUP_NOTE, only="significant", menu="group", lacking=NOT_COMPARED)
         panel = Panel("groups", f"The genes that differ most by {result.run['parameters']['groups']}.")
         yield Section("groups", "Groups", [view], [panel])
-    yield Section("samples", "Samples", [View("samples", _SAMPLE_COLUMNS, menu="component")])
+    yield Section("samples", "Samples", [View("samples", SAMPLE_COLUMNS, menu="component")])
     checks = [
         Panel("observed_expected", "Each gene against its background. Those above the line are mutated in excess."),
         Panel(
@@ -221,58 +200,3 @@ def _sections(result: McgfinderResult, tables: dict[str, Table]) -> Iterator[Sec
         Panel("network", f"Links in the network ({result.run['network']}). Larger nodes are mutated in more samples."),
     ]
     yield Section("evidence", "Evidence", panels=checks)
-
-
-def _gene_card(result: McgfinderResult) -> Card:
-    inks, threshold = palette("mutation"), f"{result.run['parameters']['q_threshold']:g}"
-    colours = {"missense": inks["Missense"], "truncating": inks["Nonsense"]}
-    parts: list[Line | Facts | Marks | View] = [
-        Line("Called, with q = {qvalue}.", {"significant": "yes"}),
-        Line("This cohort's own evidence is enough for that: alone it gives q = {q_alone}.", {"call": _OWN}),
-        Line("The call rests on earlier knowledge: this cohort alone gives q = {q_alone}.", {"call": _HELPED}),
-        Line(
-            f"Not called: q = {{qvalue}} is not below {threshold}, which does not prove it a passenger.", {"call": "no"}
-        ),
-        Line("This cohort alone, without earlier knowledge, gives q = {q_alone}.", {"call": "no"}),
-        *[Line("The published test's q-values are far too small.")] * (result.run["preset"] == "paper"),
-        Line("Samples with a mutation in it: {n_mutated}, where the background predicts {expected}."),
-        Line("In patients, that is {ratio} times the expected number (95% interval {ratio_low} to {ratio_high})."),
-        Line("Its mutations here are those of an oncogene.", {"role": "oncogene"}),
-        Line("Its mutations here are those of a tumour suppressor.", {"role": "suppressor"}),
-        Line("It has so many silent mutations that its count says little.", {"silent_excess": "yes"}),
-        Facts("Effect", ["n_missense", "ratio_missense", "n_truncating", "ratio_truncating", "n_silent"]),
-        Facts("Evidence in this cohort", _EVIDENCE),
-        Facts(
-            "Earlier knowledge",
-            ["catalogue_cohorts", "catalogue_weight", "p_catalogue", "neighbours", "network_weight"],
-        ),
-        Marks("Mutations along the protein", "residues", "residue", "n_carriers", "label", "kind", colours, "length"),
-        View("hotspots", ["hotspot", "n_carriers", "share", "changes", "n_catalogue"], "Hotspots"),
-        View("profiles", ["component", *_PROFILE_COLUMNS], "By subgroup"),
-        View("groups", GROUP_COLUMNS[1:], "By group"),
-        View("pairs", _PAIR_COLUMNS, "Pairs", only="significant", keys=["gene", "other"]),
-        View("mutations", ["sample", "variant_class", "component"], "Samples"),
-        View("copy_number", ["sample", "variant_class"], "Copy number, which is not tested"),
-    ]
-    return Card("genes", "gene", parts)
-
-
-def _sample_card(samples: Table) -> Card:
-    facts = Facts("", [name for name in samples.rows if name != "sample"])
-    mutations = View("mutations", ["gene", "variant_class", "significant"], "Mutations in the leading genes")
-    changes = View("copy_number", ["gene", "variant_class"], "Copy number")
-    return Card("samples", "sample", [facts, mutations, changes])
-
-
-_SUBGROUP_CARD = Card(
-    "subgroups",
-    "component",
-    [
-        Facts("", ["label", "n_samples", "n_patients", "stability", "burden", "markers"]),
-        View("profiles", ["gene", *_PROFILE_COLUMNS], "Drivers", only="marks"),
-        View("associations", [name for name in _ASSOCIATION_COLUMNS if name != "component"], "Clinical make-up"),
-        View("samples", [name for name in _SAMPLE_COLUMNS if name != "component"], "Samples"),
-        Facts("Kinds of passenger mutation", ["C>A", "C>G", "C>T", "T>A", "T>C", "T>G", "indels"]),
-    ],
-    "Subgroup ",
-)

@@ -20,12 +20,18 @@ function factsOf(facts, table, row) {
       const bounds = present(table, [`${column.name}_low`, `${column.name}_high`]).map((bound) => textOf(bound, row));
       if (bounds.length) cell.append(` (${bounds.join(" to ")})`);
       if (column.name.startsWith("p_")) {
-        cell.style.setProperty("--bar", `${(-100 * Math.log10(column.values[row] || Number.MIN_VALUE)) / FULL_EVIDENCE}%`);
+        cell.style.setProperty(
+          "--bar",
+          `${(-100 * Math.log10(column.values[row] || Number.MIN_VALUE)) / FULL_EVIDENCE}%`,
+        );
       }
       const meaning = make("td", { className: "quiet" }, column.meaning);
       return make("tr", {}, make("th", { scope: "row" }, column.heading), cell, meaning);
     });
-  return lines.length > 0 && make("div", {}, facts.title && make("h3", {}, facts.title), make("table", { className: "facts" }, lines));
+  return (
+    lines.length > 0 &&
+    make("div", {}, facts.title && make("h3", {}, facts.title), make("table", { className: "facts" }, lines))
+  );
 }
 
 // The card's title and its parts, for a body `width` pixels wide.

@@ -14,20 +14,27 @@ function shape(tag, attributes, ...children) {
 }
 
 function marksOf(marks, all, width) {
-  const [x, y, label, kind, end] = ["x", "y", "label", "kind", "end"].map((key) => tables.get(marks.table).named.get(marks[key]));
-  const rows = (end ? all : all.slice(0, (width - MARGIN.left - MARGIN.right) / NAME_WIDTH)).filter((row) => y.values[row] !== null);
+  const [x, y, label, kind, end] = ["x", "y", "label", "kind", "end"].map((key) =>
+    tables.get(marks.table).named.get(marks[key]),
+  );
+  const rows = (end ? all : all.slice(0, (width - MARGIN.left - MARGIN.right) / NAME_WIDTH)).filter(
+    (row) => y.values[row] !== null,
+  );
   const valuesOf = (column) => rows.map((row) => column?.values[row] ?? 0);
   const right = Math.max(...valuesOf(x), ...valuesOf(end));
   const [low, high] = [Math.min(0, ...valuesOf(y)), Math.max(0, ...valuesOf(y))];
   const across = (value) => MARGIN.left + (value / right) * (width - MARGIN.left - MARGIN.right);
   const up = (value) => MARGIN.top + ((high - value) / (high - low || 1)) * (HEIGHT - MARGIN.top - MARGIN.bottom);
-  const text = (words, at, down, anchor, more = {}) => shape("text", { x: at, y: down, "text-anchor": anchor, ...more }, words);
+  const text = (words, at, down, anchor, more = {}) =>
+    shape("text", { x: at, y: down, "text-anchor": anchor, ...more }, words);
   const upright = (at, down) => ({ transform: `rotate(-90 ${at} ${down})` });
 
   const svg = shape("svg", { viewBox: `0 0 ${width} ${HEIGHT}`, role: "img", "aria-label": marks.title });
   svg.append(
     shape("path", { d: `M${across(0)} ${up(high)}V${up(low)}M${across(0)} ${up(0)}H${across(right)}`, stroke: "#222" }),
-    ...[...new Set([low, 0, high])].map((value) => text(Number(value.toPrecision(3)), across(0) - 5, up(value) + 4, "end")),
+    ...[...new Set([low, 0, high])].map((value) =>
+      text(Number(value.toPrecision(3)), across(0) - 5, up(value) + 4, "end"),
+    ),
     ...[0, right].map((value) => text(thousands(value), across(value), up(low) + 15, "middle")),
     text(x.heading, across(right / 2), HEIGHT - 6, "middle"),
     text(y.heading, 12, up((low + high) / 2), "middle", upright(12, up((low + high) / 2))),
@@ -45,6 +52,15 @@ function marksOf(marks, all, width) {
       svg.append(text(name, at + 4, top - 7, "start", upright(at + 4, top - 7)));
     }
   }
-  const legend = [...new Set(valuesOf(kind))].flatMap((each) => [make("span", { style: `color: ${marks.colours[each]}` }, " ● "), each]);
-  return make("div", { className: "marks" }, make("h3", {}, marks.title), svg, make("p", { className: "quiet" }, legend));
+  const legend = [...new Set(valuesOf(kind))].flatMap((each) => [
+    make("span", { style: `color: ${marks.colours[each]}` }, " ● "),
+    each,
+  ]);
+  return make(
+    "div",
+    { className: "marks" },
+    make("h3", {}, marks.title),
+    svg,
+    make("p", { className: "quiet" }, legend),
+  );
 }

@@ -26,7 +26,10 @@ function route() {
 
 addEventListener("hashchange", route);
 dialog.addEventListener("click", ({ target }) => target === dialog && dialog.close());
-dialog.addEventListener("close", () => !dialog.open && location.hash.includes("=") && history.pushState(states, "", "#"));
+dialog.addEventListener(
+  "close",
+  () => !dialog.open && location.hash.includes("=") && history.pushState(states, "", "#"),
+);
 
 function preparePrint() {
   document.querySelectorAll(".view").forEach((view) => view.print());

@@ -3,8 +3,12 @@
 const upper = (text) => text.toUpperCase();
 
 const absent = tables.get("absent");
-const leftOut = new Map(absent?.rows.map((row) => present(absent, ["gene", "reason"]).map(({ values }) => values[row])));
-const spelled = new Map([...leftOut.keys(), ...cardNames.get("gene")].filter(Boolean).map((gene) => [upper(gene), gene]));
+const leftOut = new Map(
+  absent?.rows.map((row) => present(absent, ["gene", "reason"]).map(({ values }) => values[row])),
+);
+const spelled = new Map(
+  [...leftOut.keys(), ...cardNames.get("gene")].filter(Boolean).map((gene) => [upper(gene), gene]),
+);
 
 // Every name leads to all the names of its gene. Today's symbols come last, and so win over old names.
 const synonyms = await unpack(document.getElementById("names"));

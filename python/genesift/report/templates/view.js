@@ -16,7 +16,13 @@ function tableOf(columns, rows, header = ({ heading }) => heading) {
     const className = column.levels || column.opens ? "" : "number";
     return make("th", { scope: "col", className, title: column.meaning }, header(column, place));
   });
-  const lines = rows.map((row) => make("tr", {}, columns.map((column) => cellOf(column, row))));
+  const lines = rows.map((row) =>
+    make(
+      "tr",
+      {},
+      columns.map((column) => cellOf(column, row)),
+    ),
+  );
   return make("table", {}, make("thead", {}, make("tr", {}, headers)), make("tbody", {}, lines));
 }
 
@@ -60,7 +66,12 @@ function viewOf(view, all, state, changed, fileName) {
     const names = [...new Set(all.map((row) => textOf(menu, row)))].filter(Boolean);
     const options = (menu.levels ? names : names.sort(collator.compare)).map((name) => new Option(name));
     const onchange = ({ target }) => change({ choice: target.value });
-    const box = control("select", { ariaLabel: menu.heading, onchange }, new Option(`${menu.heading}: all`, ""), options);
+    const box = control(
+      "select",
+      { ariaLabel: menu.heading, onchange },
+      new Option(`${menu.heading}: all`, ""),
+      options,
+    );
     return Object.assign(box, { value: state.choice ?? "" });
   }
 
@@ -96,7 +107,9 @@ function viewOf(view, all, state, changed, fileName) {
     const ordered = [...rows.filter(isFlagged), ...rows.filter((row) => !isFlagged(row))];
     const shown = state.query || state.only ? rows : ordered.slice(0, view.printed);
     const [key, ...others] = every;
-    printed.replaceChildren(make("p", { className: "quiet" }, `${thousands(shown.length)} of ${thousands(table.total)} rows.`));
+    printed.replaceChildren(
+      make("p", { className: "quiet" }, `${thousands(shown.length)} of ${thousands(table.total)} rows.`),
+    );
     const width = others.length > UNSPLIT_COLUMNS ? SPLIT_COLUMNS : UNSPLIT_COLUMNS;
     while (others.length) printed.append(tableOf([key, ...others.splice(0, width)], shown));
   }
@@ -117,7 +130,12 @@ function viewOf(view, all, state, changed, fileName) {
       isLong && menu && menuBox(),
       all.some(isFlagged) && !all.every(isFlagged) && checkbox("only", `${flag.heading} only`),
       every.length > first.length && checkbox("wide", "All columns"),
-      make("span", { className: "saving" }, saveShown, button("Save all", () => save(fileName, every, all))),
+      make(
+        "span",
+        { className: "saving" },
+        saveShown,
+        button("Save all", () => save(fileName, every, all)),
+      ),
     ),
     remarks,
     rowsHere,
@@ -129,7 +147,11 @@ function viewOf(view, all, state, changed, fileName) {
           "details",
           {},
           make("summary", {}, "What the columns mean"),
-          make("dl", {}, meanings.flatMap(({ heading, meaning }) => [make("dt", {}, heading), make("dd", {}, meaning)])),
+          make(
+            "dl",
+            {},
+            meanings.flatMap(({ heading, meaning }) => [make("dt", {}, heading), make("dd", {}, meaning)]),
+          ),
         ),
       isLong && make("span", { className: "paging" }, count, previous, next),
     ),
