@@ -108,7 +108,7 @@ function viewOf(view, all, state, changed, fileName) {
     const shown = state.query || state.only ? rows : ordered.slice(0, view.printed);
     const [key, ...others] = every;
     printed.replaceChildren(
-      make("p", { className: "quiet" }, `${thousands(shown.length)} of ${thousands(table.total)} rows.`),
+      make("p", { className: "quiet" }, `${thousands(shown.length)} of ${thousands(all.length)} rows.`),
     );
     const width = others.length > UNSPLIT_COLUMNS ? SPLIT_COLUMNS : UNSPLIT_COLUMNS;
     while (others.length) printed.append(tableOf([key, ...others.splice(0, width)], shown));
