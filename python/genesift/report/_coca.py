@@ -168,7 +168,9 @@ def _set_card() -> Card:
         Line("Held out in turn, they are recovered with an AUC of {auc}, where 0.5 is chance and 1 is perfect."),
         Line("It follows sequencing depth, so its candidates may do no more than that.", {"follows_depth": "yes"}),
         Line("It has no candidate, so the genes below are not findings.", {"n_candidates": 0}),
-        Facts("", ["n_known", "n_found", "n_candidates", "activity_change", "q_activity", "n_changed"]),
+        Facts(
+            "", ["n_known", "n_found", "n_candidates", "activity_change", "q_activity", "q_participation", "n_changed"]
+        ),
         Marks("Its first genes", "genes", "rank", "score", "gene", "kind", {k: inks[v] for k, v in colours.items()}),
         View("genes", ["gene", *_GENE_COLUMNS], "Genes", only="candidate", lacking=_BEYOND),
         View("samples", ["sample", "condition", "activity", "weight"], "Samples"),

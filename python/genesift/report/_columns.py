@@ -54,6 +54,8 @@ _HEADINGS = {
     "q_change": "Change, q",
     "p_activity": "Activity change, p",
     "q_activity": "Activity change, q",
+    "p_participation": "Any gene changes, p",
+    "q_participation": "Any gene changes, q",
     "n_changed": "Genes changed",
     "skipped": "Not ranked because",
 }
