@@ -17,10 +17,11 @@ from ._figure import figure, held_result
 from ._labels import PointLabels
 from ._select import leading_genes
 
-# In inches.
+# In inches: a row of unlinked genes, a letter of a name, and a link.
 _ROW = 0.3
 _LETTER = 0.065
 _LINK = 0.55
+# A part with at most this many genes is small, and the layout has settled after this many rounds.
 _SMALL_PART = 6
 _ROUNDS = 150
 

@@ -77,7 +77,8 @@ def roles(genes: pd.DataFrame, at_hotspots: np.ndarray) -> np.ndarray:
     truncated = quotient(genes["n_truncating"], genes["n_carriers"])
     is_suppressor = (truncated >= SUPPRESSOR_TRUNCATING) & (genes["ratio_truncating_low"] > 1)
     has_hotspots = at_hotspots >= np.maximum(ONCOGENE_AT_HOTSPOTS * genes["n_carriers"], FEWEST_AT_HOTSPOTS)
-    is_oncogene = (truncated <= ONCOGENE_TRUNCATING) & has_hotspots
+    # A list of missense mutations alone cannot show that truncating ones are lacking.
+    is_oncogene = (truncated <= ONCOGENE_TRUNCATING) & has_hotspots & truncated.any()
     return np.select([is_suppressor, is_oncogene], ["suppressor", "oncogene"], "").astype(object)
 
 

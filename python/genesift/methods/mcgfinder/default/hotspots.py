@@ -29,6 +29,7 @@ SCALE_SPREAD, POWER_SPREAD = 1.5, 0.7
 ARTEFACT_REACH = 3.0
 # Without silent sites to learn from, as for indels, the null is the typical genes less those with the fullest sites.
 SPARED_GENES = 5
+# Silent sites are about a quarter of all, so far fewer mean that most were filtered out.
 LEAST_SILENT_SHARE = 0.05
 
 # In residues beyond the first: one residue, a turn of a helix, a motif and a small domain.

@@ -139,8 +139,10 @@ def _events(
         )
         changing = (row >= 0) & (column >= 0) & (rows["variant_class"] != "Silent").to_numpy()
         if not (incidence(row[changing], column[changing], adata.shape) != entries).nnz:
+            gene = gene_of_column[column]
             # Genes that the user took out still inform the background: they may have been picked by their counts.
-            gene = per_value(rows["gene"], lambda names: match(names, background.genes, exact))
+            if (column < 0).any():
+                gene = per_value(rows["gene"], lambda names: match(names, background.genes, exact))
             kept = (row >= 0) & (gene >= 0)
             return from_rows(rows[kept], sample_of_row[row[kept]], gene[kept]), True
         notes.append(
@@ -169,7 +171,9 @@ def _related(adata: AnnData, samples: pd.Index, events: Events, background: Back
     """Each sample's patient, and whether shared mutations showed any that the labels did not."""
     stated = adata.obs["patient"].loc[samples] if "patient" in adata.obs else [None] * len(samples)
     labels = pd.factorize(np.array([_patient_label(*pair) for pair in zip(samples, stated, strict=True)], object))[0]
-    patient = find_patients(labels, events, genome_order(background.genes))
+    # Only mutations without a site can be copy number, and looking up the genes' places is slow.
+    places = genome_order(background.genes) if (events.site < 0).any() else np.empty((0, 2), int)
+    patient = find_patients(labels, events, places)
     return patient, patient.max() < labels.max()
 
 

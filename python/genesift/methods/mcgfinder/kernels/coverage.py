@@ -73,4 +73,5 @@ def is_partial(counts: np.ndarray, rates: np.ndarray) -> bool:
     is_crowded = (counts > 1).sum() - 2 * (ever - once) >= max(6, 0.1 * n_mutated)
     lacks_rare_genes = once >= 20 and (counts == 1).sum() < once / 4
     lacks_many_genes = ever >= 1000 and n_mutated < 0.7 * ever
-    return bool(is_crowded or lacks_rare_genes or lacks_many_genes)
+    is_a_handful = mean.sum() < counts.sum() / 5
+    return bool(is_crowded or is_a_handful or lacks_rare_genes or lacks_many_genes)

@@ -33,7 +33,8 @@ def panel_samples(mutated: sparse.csr_array, rates: np.ndarray, is_usual: np.nda
     is_shared = mutated[suspects].sum(axis=0) > 1
     suspects = suspects[mutated[suspects] @ ~(is_shared | is_usual) <= MOST_ELSEWHERE * burden[suspects]]
     rows = mutated[suspects]
-    if len(suspects) < FEWEST_ON_PANEL or shares[rows.sum(axis=0) > 0].sum() > LARGEST_PANEL_SHARE:
+    is_mixed = FEWEST_ON_PANEL <= len(suspects) < np.count_nonzero(burden)
+    if not is_mixed or shares[rows.sum(axis=0) > 0].sum() > LARGEST_PANEL_SHARE:
         return suspects[:0]
     gains = _gains(rows, np.ones(len(suspects)), total, shares, is_usual)
     in_exomes = (total > rows.sum(axis=0))[rows.indices]

@@ -248,6 +248,12 @@ def test_an_exome_without_its_longest_genes_is_an_exome(share):
     assert not called(result)
 
 
+def test_a_handful_of_genes_is_a_panel():
+    result = run(*(planted(gene, names(25, 20 * turn + 1)) for turn, gene in enumerate(["PAH", "HGD", "ASL"])))
+    assert len(result.genes) == 3
+    assert not called(result)
+
+
 def test_a_large_panel_is_no_exome():
     rows = passengers(150, 250)
     assert "gene panel" in run(rows[rows[GENE].isin(builtin_background().genes[::4])]).run["notes"][0]
