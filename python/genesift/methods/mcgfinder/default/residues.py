@@ -24,7 +24,7 @@ def with_places(
     events, is_shared = events[is_first], np.bincount(place, is_first)[place[is_first]] > 1
     in_called = np.isin(events.gene, genes.index[is_called])
     elsewhere = np.zeros(len(events), int)
-    elsewhere[in_called] = np.append(knowledge.spot_carriers, 0)[knowledge.spot_of(events[in_called])].round()
+    elsewhere[in_called] = np.pad(knowledge.spot_carriers, (0, 1))[knowledge.spot_of(events[in_called])].round()
 
     hotspots = _by_residue(events[is_shared]).sort_values("n_carriers", ascending=False, kind="stable")
     fullest = hotspots.drop_duplicates("gene").set_index("gene").reindex(genes.index)
