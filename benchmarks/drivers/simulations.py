@@ -13,6 +13,11 @@ SETTINGS = {
     "no drivers, 400 samples": {"n_drivers": 0, "subgroups": ()},
     "81 drivers, 400 samples": {"n_drivers": 60, "frequency": (0.005, 0.08)},
 }
+UNKNOWN_DRIVERS = {
+    "60 samples": {"n_samples": 60, "frequency": (0.03, 0.2)},
+    "400 samples": {"frequency": (0.005, 0.05)},
+    "400 samples, weak and plain": {"frequency": (0.01, 0.025), "roles": ("plain",)},
+}
 LEVELS = (0.05, 0.2)
 REPEATS, POWER_REPEATS = 60, 20
 
@@ -35,13 +40,13 @@ def false_discovery_rates() -> pd.DataFrame:
 def unknown_drivers() -> pd.DataFrame:
     """The share found of drivers planted in genes that the catalogue does not list."""
     rows = []
-    for n_samples, frequency in ((60, (0.03, 0.2)), (400, (0.005, 0.05))):
+    for setting, options in UNKNOWN_DRIVERS.items():
         for seed in range(POWER_REPEATS):
-            cohort = gs.evaluate.simulate_cohort(n_samples, n_drivers=30, subgroups=(), frequency=frequency, rng=seed)
+            cohort = gs.evaluate.simulate_cohort(n_drivers=30, subgroups=(), rng=seed, **options)
             planted = cohort.drivers["gene"][~cohort.drivers["gene"].isin(builtin_catalogue().genes)]
             genes = gs.mcgfinder(cohort.mutations).genes.set_index("gene").loc[planted]
-            rows.append((n_samples, genes["significant"].mean(), (genes["q_alone"] < 0.05).mean()))
-    return pd.DataFrame(rows, columns=["samples", "found", "alone"]).groupby("samples").agg(["mean", "sem"])
+            rows.append((setting, genes["significant"].mean(), (genes["q_alone"] < 0.05).mean()))
+    return pd.DataFrame(rows, columns=["setting", "found", "alone"]).groupby("setting", sort=False).agg(["mean", "sem"])
 
 
 def interval_coverage() -> pd.DataFrame:

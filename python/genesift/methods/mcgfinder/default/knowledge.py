@@ -20,8 +20,8 @@ LEAST_SPOT_CARRIERS = 2.75
 PRIOR_MISSENSE, PRIOR_TRUNCATING = 2.0, 1.0
 LEAST_NAMED_CHANCE = 0.5
 
-# The share of the weight that the catalogue leaves alone. It keeps unseen genes as reachable as the degree did.
-FLAT_SHARE = 0.3
+# The share of the weight that the catalogue leaves alone. With less, weak drivers that it lacks are lost.
+FLAT_SHARE = 0.45
 # What a gene that no cohort shows counts as, in cohorts; and the most that counts, since more would be wasted.
 UNSEEN, MOST_SELECTED = 0.001, 4.0
 # What a cohort counts for that shares no driver with this one. One that shares all counts about 1.

@@ -14,7 +14,7 @@ SUPPORT_SCALE, SUPPORT_POWER = 3.0, 1.5
 # A neighbour that drives other cancers says a third as much as one that drives this one.
 ELSEWHERE_SUPPORT = 1 / 3
 # A driver that nobody has studied has no links, and must stay within reach.
-LEAST_WEIGHT = 0.25
+LEAST_WEIGHT = 0.6
 MOST_NAMED = 5
 LEAST_NAMED_CHANCE = 0.5
 

@@ -47,7 +47,7 @@ def test_q_alone_is_the_q_value_without_catalogue_and_network(cohort, result):
 def test_the_weights_spend_no_more_than_the_genes_have(result):
     in_doubt = result.genes[result.genes["p_combined"] > 1e-3 / len(result.genes)]
     assert (in_doubt["catalogue_weight"] * in_doubt["network_weight"]).sum() <= len(result.genes) * (1 + 1e-9)
-    assert result.genes["catalogue_weight"].min() >= 0.3
+    assert result.genes["catalogue_weight"].min() >= 0.45
 
 
 @pytest.mark.parametrize(

@@ -134,7 +134,9 @@ def test_a_neighbour_of_drivers_gains_and_names_them():
         run(passengers(), *drivers, planted("GALT", names(n, 60)), network=links, catalogue=False) for n in (4, 20)
     )
     assert row(weak, "GALT")["neighbours"] == "ADSL, FAH"
-    assert row(weak, "GALT")["pvalue"] < row(weak, "GALT")["p_combined"] / 5
+    gain = row(weak, "GALT")["p_combined"] / row(weak, "GALT")["pvalue"]
+    assert gain == pytest.approx(row(weak, "GALT")["network_weight"], rel=0.01)
+    assert gain > 3
     # A gene's own evidence does not come back to it through its neighbours.
     assert row(strong, "GALT")["network_weight"] == pytest.approx(row(weak, "GALT")["network_weight"], rel=0.02)
 
