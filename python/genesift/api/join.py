@@ -36,7 +36,7 @@ def join(
     gene_sets
         Known genes to use in place of the drivers, with `subgroup` or `carriers`.
     rng
-        The seed.
+        The seed: a whole number, a NumPy Generator to draw it from, or None for a fresh one.
     {options}
 
     Returns
