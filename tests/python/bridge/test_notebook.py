@@ -7,6 +7,7 @@ import pytest
 
 nbclient = pytest.importorskip("nbclient")
 nbformat = pytest.importorskip("nbformat")
+pytest.importorskip("scanpy")
 pytestmark = pytest.mark.skipif(shutil.which("R") is None, reason="needs R")
 
 ROOT = Path(__file__).resolve().parents[3]
@@ -23,6 +24,6 @@ def test_the_mixed_notebook_runs_and_never_starts_reticulate(tmp_path):
 
     outputs = [output for cell in notebook.cells for output in cell.get("outputs", [])]
     text = "".join(output.get("text", "") for output in outputs)
-    assert "Same ranking: TRUE" in text
+    assert "Same ranking: True" in text
     assert "reticulate: FALSE" in text
-    assert any("image/png" in output.get("data", {}) for output in outputs)
+    assert sum("image/png" in output.get("data", {}) for output in outputs) == 3

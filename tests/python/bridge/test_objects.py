@@ -102,6 +102,29 @@ def test_a_result_reaches_r_and_returns(r):
     pd.testing.assert_frame_equal(back.genes, result.genes, check_dtype=False, check_exact=True)
 
 
+@pytest.mark.parametrize("method", ["mcgfinder", "coca"])
+def test_a_result_that_a_cell_has_taken_apart_is_whole_again(r, tmp_path, method):
+    from rpy2 import robjects
+    from rpy2.robjects import numpy2ri, pandas2ri
+
+    if method == "coca":
+        result = gs.coca(gs.datasets.myoblasts()[:40, :600], "muscle contraction")
+    else:
+        result = gs.mcgfinder(gs.evaluate.simulate_cohort(60).mutations)
+    result.run["notes"] = ["One note."]
+    held = gs.to_r(result)
+    # The converters of `%R -o`.
+    with (robjects.default_converter + numpy2ri.converter + pandas2ri.converter).context():
+        apart = robjects.baseenv["identity"](held)
+
+    assert from_r(apart, "table").run == from_r(held, "table").run
+    assert (gs.pl.ranking if method == "coca" else gs.pl.oncoplot)(apart).axes
+    for name, source in {"apart": apart, "whole": result}.items():
+        gs.write(source, tmp_path / name, report=False)
+    for table in (tmp_path / "whole").glob("*.tsv"):
+        assert (tmp_path / "apart" / table.name).read_text() == table.read_text()
+
+
 def test_gene_sets_of_one_gene_stay_sets(r):
     assert from_r(r("list(a = 'TP53', b = c('NA', 'KRAS'))"), "gene_sets") == {"a": ["TP53"], "b": ["NA", "KRAS"]}
 
