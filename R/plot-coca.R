@@ -48,8 +48,8 @@ plot_ranking <- function(genes, n, set, of_change) {
     ticks <- outer(c(1, 2, 5), 10^(0:4))
     graphics::axis(1, log10(ticks), format(ticks, trim = TRUE))
     kind <- ifelse(genes$known, 1, if (is.null(genes[["candidate"]])) 3 else 3 - genes$candidate)
-    colours <- ink[c("vermilion", "blue", "grey")]
-    shapes <- c(17, 16, 16)
+    colours <- ink[c("orange", "blue", "grey")]
+    shapes <- c(18, 16, 16)
     graphics::points(rev(log10(genes$rank)), rev(genes$score), pch = shapes[rev(kind)], col = colours[rev(kind)])
     seen <- sort(unique(kind))
     labels <- c("Known", "Candidate", "Other")[seen]

@@ -10,19 +10,23 @@ environment_name <- "r-genesift"
 
 way_to_engine <- function() {
     unpack_engine()
-    named <- getOption("genesift.python")
+    named <- getOption("genesift.python", host_python())
     if (!is.null(named)) {
-        return(worker(path.expand(named), "install them there, or unset options(genesift.python)"))
-    }
-    # Where R runs inside Python, as in a notebook's %%R cell, starting reticulate aborts or hangs the process.
-    host <- Sys.getenv("PYTHON_SESSION_INITIALIZED")
-    if (any(startsWith(host, paste0("current_pid=", c(Sys.getpid(), session$loaded_in), ":")))) {
-        return(worker(c(sub("^.*?sys.executable=", "", host, perl = TRUE), own_python())))
+        return(worker(path.expand(named), "install them there, or name another in options(genesift.python)"))
     }
     # A fork, as in mclapply(), has none of the threads that the engine's libraries started.
     may_embed <- Sys.getpid() == session$loaded_in
     if (is.null(session$python)) suspendInterrupts(with_own_libraries(start_reticulate(may_embed)))
     if (may_embed && !is.null(session$answer)) embedded else worker(c(session$python, own_python()))
+}
+
+# The Python that R runs in, as in a notebook's %%R cell. Starting reticulate there aborts or hangs the process.
+host_python <- function() {
+    host <- Sys.getenv("PYTHON_SESSION_INITIALIZED")
+    is_ours <- any(startsWith(host, paste0("current_pid=", c(Sys.getpid(), session$loaded_in), ":")))
+    if (is_ours) return(sub("^.*?sys.executable=", "", host, perl = TRUE))
+    # rpy2 3.5 does not always set that variable.
+    if (commandArgs()[1] == "rpy2") ps::ps_cmdline(ps::ps_handle())[1]
 }
 
 # Again, if the system has cleaned the temporary folder of a long session.

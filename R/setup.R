@@ -3,8 +3,8 @@
 #' The engine comes inside this package, and needs a Python with NumPy, pandas and a few other packages. Python
 #' starts at the first call that needs it. The first of these that applies is used:
 #'
-#' 1. `options(genesift.python = path)`.
-#' 2. The Python that R runs in, as in a notebook's `%%R` cell, or that reticulate has already started.
+#' 1. `options(genesift.python = path)`, or the Python that R runs in, as in a notebook's `%%R` cell.
+#' 2. The one that reticulate has already started.
 #' 3. The one that reticulate was told to use, by `RETICULATE_PYTHON` or [reticulate::use_python()].
 #' 4. The virtual environment `r-genesift`, which `install_engine()` makes. It also stands in for 2 and 3 where they
 #'    lack the packages.

@@ -18,8 +18,13 @@ rows <- data.frame(
     Tumor_Sample_Barcode = tumours[c(sample(1:55, 90, TRUE), sample(56:100, 72, TRUE), sample(100, 800, TRUE))],
     Variant_Classification = sample(c("Missense_Mutation", "Nonsense_Mutation", "Splice_Site"), 962, TRUE, c(18, 1, 1))
 )
+rows$Variant_Type <- "SNP"
+rows$HGVSp_Short <- paste0("p.R", ifelse(rows$Hugo_Symbol == genes[1], 132, sample(400, 962, TRUE)), "H")
+rows <- rbind(rows, setNames(data.frame(genes[2], tumours[60:64], "Del", "CNV", ""), names(rows)))
+clinical <- data.frame(sample = tumours, site = rep(c("left", "right"), c(50, 50)), age = round(rnorm(100, 60, 10)))
 network <- data.frame(a = genes[c(1, 1, 4, 4, sample(300, 600, TRUE))], b = genes[c(2, 3, 5, 6, rep(1:300, 2))])
-keep(mcgfinder(rows, network = network, gene_rates = data.frame(gene = genes, length = lengths)))
+rates <- data.frame(gene = genes, length = lengths)
+keep(mcgfinder(rows, network = network, gene_rates = rates, clinical = clinical, groups = "site"))
 
 samples <- data.frame(hours = rep(0:5 * 12, 4), group = rep(c("control", "treated"), each = 12))
 rownames(samples) <- paste0("sample", 1:24)

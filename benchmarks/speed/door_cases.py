@@ -1,5 +1,6 @@
 """What each interface adds: start-up, and R against Python on small and large inputs."""
 
+import subprocess
 import sys
 from collections.abc import Iterator
 
@@ -22,21 +23,27 @@ def from_r(inputs: Inputs, timer: Timer) -> Iterator[Row]:
     ours = timer.r("NULL", f'{attach}; stopifnot(!isNamespaceLoaded("reticulate"))')
     yield Row("`library(genesift)`", ours, "no Python started")
 
-    calls = {
-        "mCGfinder on MC3 BRCA": (BRCA, "mcgfinder(table)", 1.3),
-        "mCGfinder on MC3 UVM": (UVM, "mcgfinder(table)", None),
-        "COCA, all of Reactome": (COLORECTAL, f'coca(table, "{REACTOME}")', None),
-        "COCA on yeast": (YEAST, f'coca(table, "{PHASES}")', None),
+    version = ["Rscript", "-e", 'cat(format(packageVersion("reticulate")))']
+    ways = {
+        f"reticulate {subprocess.check_output(version, text=True)}": attach,
+        "worker": f'{attach}; options(genesift.python = "{sys.executable}")',
     }
-    for work, (path, call, limit) in calls.items():
+    calls = {
+        "mCGfinder on MC3 BRCA": (BRCA, "mcgfinder(table)"),
+        "mCGfinder on MC3 UVM": (UVM, "mcgfinder(table)"),
+        "COCA, all of Reactome": (COLORECTAL, f'coca(table, "{REACTOME}")'),
+        "COCA on yeast": (YEAST, f'coca(table, "{PHASES}")'),
+    }
+    for work, (path, call) in calls.items():
         # The first call pays for start-up, so the second is timed.
         is_matrix = call.startswith("coca")
-        read = f'as.matrix(read.delim("{path}", row.names = 1))' if is_matrix else f'read.delim("{path}")'
-        ours = timer.r(f"{attach}; table <- {read}; first <- {call}", call)
         read = f"pandas.read_csv('{path}', sep='\\t', index_col={0 if is_matrix else None})"
         python = timer.python(f"import pandas; table = {read}; gs.{call}", f"gs.{call}")
-        met = not limit or ours.seconds <= limit * python.seconds
-        yield Row(f"From R, in memory: {work}", ours, f"ratio {limit}" if limit else "", met, "From Python", python)
+        read = f'as.matrix(read.delim("{path}", row.names = 1))' if is_matrix else f'read.delim("{path}")'
+        for way, prepare in ways.items():
+            ours = timer.r(f"{prepare}; table <- {read}; first <- {call}", call)
+            met = ours.seconds <= max(1.3 * python.seconds, python.seconds + 0.1)
+            yield Row(f"From R, {way}: {work}", ours, "ratio 1.3, or 0.1 s more", met, "From Python", python)
 
 
 CASES = [start_up, from_r]

@@ -32,6 +32,9 @@ known <- paste0("g", 1:15)
 
 ranked <- function(...) quietly(coca(..., rng = 1))$genes
 
+# The option genesift.python for each way to the engine.
+ways <- function() list(embedded = NULL, worker = engine_status()$python)
+
 # Runs R code in a session of its own, with this copy of the package.
 start_r <- function(code, env = character()) {
     script <- tempfile(fileext = ".R")

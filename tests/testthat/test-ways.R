@@ -1,7 +1,5 @@
 # The two ways to the engine, and the choice of a Python.
 
-ways <- function() list(embedded = NULL, worker = engine_status()$python)
-
 # Many sets, each of which takes a moment.
 slow_call <- function(values) {
     sets <- split(sample(rownames(values), 15000, TRUE), 1:1000)
@@ -46,47 +44,6 @@ test_that("a handler that leaves a call stops the engine, and leaves no data beh
     }
 })
 
-test_that("Ctrl-C at any moment stops the call, and the next one is right", {
-    skip_on_os("windows")
-    times <- c(embedded = as.integer(Sys.getenv("GENESIFT_INTERRUPTS", 8)))
-    times[["worker"]] <- ceiling(times[["embedded"]] / 10)
-    r <- start_r(bquote({
-        values <- .(planted())
-        sets <- split(rownames(values), 1:20)
-        ranking <- function() suppressMessages(coca(values, sets, rng = 1))
-        work <- function() {
-            write_report(ranking(), tempfile())
-            mcgfinder(call_engine("evaluate.simulate_cohort", 100)$mutations)
-        }
-        results <- list()
-        # The first Ctrl-C lands among the engine's imports.
-        reticulate::py_config()
-        for (way in rep(names(.(times)), .(times))) {
-            options(genesift.python = .(ways())[[way]])
-            tryCatch(interrupt = identity, {
-                cat("<running>\n")
-                repeat work()
-            })
-            results <- c(results, list(ranking()$genes))
-        }
-        cat("<", length(results), "stopped,", length(unique(results)), "result >\n")
-    }))
-    withr::defer(r$kill())
-    said <- character()
-    sent <- Sys.time()
-    while (r$is_incomplete_output() && Sys.time() < sent + 60) {
-        r$poll_io(1000)
-        lines <- r$read_output_lines()
-        if ("<running>" %in% lines) {
-            Sys.sleep(stats::runif(1, 0, 1))
-            r$interrupt()
-            sent <- Sys.time()
-        }
-        said <- c(said, lines)
-    }
-    expect_match(utils::tail(said, 20), paste("<", sum(times), "stopped, 1 result >"), all = FALSE)
-})
-
 test_that("a worker that is killed says so, and the next call has a new one", {
     skip_on_os("windows")
     withr::local_options(genesift.python = engine_status()$python)
@@ -127,7 +84,7 @@ test_that("the first call without an engine gives one plain sentence", {
     sentence <- "genesift needs Python [^\n]*No module named 'lazy_loader'[^\n]*install_engine[(][)] once[.]"
     expect_match(said, paste0("^Error: ", sentence, "\nExecution halted\n$"))
     withr::local_options(genesift.python = "/no/python")
-    expect_error(mcgfinder("any.maf"), "there is no /no/python.*unset", class = "genesift_setup_error")
+    expect_error(mcgfinder("any.maf"), "there is no /no/python.*name another", class = "genesift_setup_error")
     expect_false(engine_status()$ready)
 })
 

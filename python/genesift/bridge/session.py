@@ -90,7 +90,8 @@ def _r_functions() -> Any:
         from rpy2 import rinterface
     except ImportError as error:
         raise GenesiftError(f"R objects need rpy2 ({error}). Install it with: pip install 'genesift[r]'") from error
-    rinterface.initr()
+    if not rinterface.embedded.isinitialized():
+        rinterface.initr()
     functions = rinterface.baseenv["new.env"](parent=rinterface.baseenv)
     for name in ("wire.R", "extract.R", "restore.R"):
         rinterface.baseenv["sys.source"](str(R_SOURCES / name), envir=functions)
