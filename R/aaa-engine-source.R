@@ -8,20 +8,6 @@ engine_files <- local({
     structure(Map(readBin, sources, "raw", file.size(sources)), names = paths)
 })
 
-python_needs <- local({
-    lines <- readLines("pyproject.toml", encoding = "UTF-8")
-    quoted <- function(text) gsub('"', "", unlist(regmatches(text, gregexpr('"[^"]*"', text))), fixed = TRUE)
-    entry <- function(key) quoted(lines[startsWith(lines, paste(key, "= "))])
-    rest <- lines[-seq_len(match("dependencies = [", lines))]
-    packages <- quoted(sub("#.*", "", rest[seq_len(match("]", rest))]))
-    list(
-        python = entry("requires-python"),
-        # Only the command line uses click.
-        packages = packages[!startsWith(packages, "click")],
-        extras = lapply(c(gsea = "gsea", dask = "dask"), entry)
-    )
-})
-
 # The newest format of results that the functions here understand.
 format_version <- local({
     lines <- readLines(file.path("python", "genesift", "results", "base.py"), encoding = "UTF-8")

@@ -16,9 +16,7 @@
 #' cohort <- call_engine("evaluate.simulate_cohort", 50)
 #' head(cohort$mutations)
 #' @export
-call_engine <- function(.name, ...) {
-    run_engine(.name, list(...), seed = draw_seed())
-}
+call_engine <- function(.name, ...) run_engine(.name, list(...), seed = draw_seed())
 
 draw_seed <- function() sample.int(.Machine$integer.max, 1)
 
@@ -53,9 +51,7 @@ run_engine <- function(name, arguments, roles = character(), seed = NULL) {
 # The engine reads a dozen of a MAF's hundred columns. For a large table, asking which is quicker than sending all.
 column_chooser <- function(options) {
     function(header, n_rows) {
-        if (length(header) <= 15 || length(header) * as.double(n_rows) < 5e5) {
-            return(header)
-        }
+        if (length(header) <= 15 || length(header) * as.double(n_rows) < 5e5) return(header)
         simple <- Filter(function(value) !isS4(value) && (is.logical(value) || is.character(value)), options)
         run_engine("bridge.columns", c(list(I(header)), Filter(Negate(is_r_file), simple)))
     }
@@ -63,62 +59,46 @@ column_chooser <- function(options) {
 
 exchange <- function(in_r_terms, request) {
     call <- way_to_engine()
-    folder <- tempfile("genesift-call-", tempdir(check = TRUE))
-    dir.create(folder)
-    progress <- progress_line()
-    on.exit(unlink(folder, recursive = TRUE))
-    on.exit(progress$clear(), add = TRUE)
+    folder <- withr::local_tempdir("genesift-call-", tempdir(check = TRUE))
     write_message(request, file.path(folder, "request"))
-    call(folder, function(event) {
+    show <- event_display(in_r_terms)
+    on.exit(show("done\t"), add = TRUE)
+    call(folder, show)
+    read_message(file.path(folder, "response"))
+}
+
+# Progress is one line that is rewritten in a console. In a script's log it is a new line now and then.
+event_display <- function(in_r_terms, in_place = interactive() || isatty(stderr()), log_seconds = 10) {
+    line <- list2env(list(width = 0))
+    line$due <- if (isTRUE(getOption("knitr.in.progress"))) Inf else Sys.time() + 2
+    function(event) {
         kind <- sub("\t.*$", "", event)
         text <- in_r_terms(chartr("\v", "\n", sub("^[a-z]+\t", "", event)))
-        if (kind == "progress") return(progress$show(text))
-        progress$clear()
-        if (kind == "message") tell(paste0(text, "\n")) else warning(warningCondition(text, class = "genesift_warning"))
-    })
-    read_message(file.path(folder, "response"))
+        if (line$width > 0) tell(paste0("\r", strrep(" ", line$width), "\r"), "genesift_progress")
+        line$width <- (kind == "progress" && in_place) * nchar(text)
+        if (kind == "message") tell(paste0(text, "\n"))
+        if (kind == "warning") warning(warningCondition(text, class = "genesift_warning"))
+        if (kind != "progress" || !in_place && Sys.time() < line$due) return()
+        tell(paste0(text, if (!in_place) "\n"), "genesift_progress")
+        line$due <- Sys.time() + log_seconds
+    }
 }
 
 tell <- function(text, class = NULL) {
     message(structure(list(message = text, call = NULL), class = c(class, "genesift_message", "message", "condition")))
 }
 
-# One line that is rewritten in a console. In a script's log, a new line now and then.
-progress_line <- function(in_place = interactive() || isatty(stderr()), log_seconds = 10) {
-    line <- new.env()
-    line$width <- 0
-    line$due <- proc.time()[["elapsed"]] + 2
-    show <- function(text) {
-        now <- proc.time()[["elapsed"]]
-        if (in_place) {
-            tell(paste0("\r", format(text, width = line$width)), "genesift_progress")
-            line$width <- max(line$width, nchar(text))
-        } else if (now >= line$due && !isTRUE(getOption("knitr.in.progress"))) {
-            tell(paste0(text, "\n"), "genesift_progress")
-            line$due <- now + log_seconds
-        }
-    }
-    clear <- function() {
-        if (line$width > 0) tell(paste0("\r", strrep(" ", line$width), "\r"), "genesift_progress")
-        line$width <- 0
-    }
-    list(show = show, clear = clear)
-}
-
 # Respells the engine's text. `container` is the class of what reached it as an AnnData.
 r_terms <- function(container) {
-    extras <- names(python_needs$extras)
+    needs <- vapply(python_needs$extras, function(each) paste(shQuote(each), collapse = " "), "")
+    remedies <- sprintf("install_engine(extras = \"%s\"), or in your own Python pip install %s", names(needs), needs)
     terms <- c(
         "The AnnData" = paste("The", container), " or an AnnData that holds one" = "",
         "(Mcgfinder|Coca)Result" = "\\L\\1_result", "an AnnData" = "a Bioconductor container", DataFrame = "data.frame",
         "a Series" = "a named vector", "a dict" = "a named list", "a mapping" = "a named list",
         "this (int|float|bool|list)( is)" = "this vector or list\\2", "this NoneType" = "NULL",
         "not nan" = "not NA", "`rng`" = "the seed (set.seed() or `rng`)",
-        structure(
-            sprintf("genesift::install_engine(extras = \"%s\"), or in your own Python pip install %s", extras,
-                vapply(python_needs$extras, function(needs) paste(shQuote(needs), collapse = " "), "")),
-            names = sprintf("pip install 'genesift\\[%s\\]'", extras)
-        )
+        structure(remedies, names = sprintf("pip install 'genesift\\[%s\\]'", names(needs)))
     )
     function(text) Reduce(function(text, term) gsub(term, terms[[term]], text, perl = TRUE), names(terms), text)
 }

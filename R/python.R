@@ -55,6 +55,7 @@ ask_for_python <- function() {
 
 # Notes reticulate's Python, and loads the engine into it if it can. If not, the worker finds out why.
 start_reticulate <- function(may_embed) {
+    withr::local_options(show.error.messages = FALSE)
     withr::local_envvar(RETICULATE_MINICONDA_ENABLED = "FALSE")
     if (!reticulate::py_available()) ask_for_python()
     config <- if (may_embed || reticulate::py_available()) attempt(reticulate::py_config())
@@ -130,7 +131,7 @@ start_worker <- function(pythons, remedy) {
         if (is.null(fault)) return(process)
         cause <- paste0(python, ": ", sub("^\\w+Error: ", "", fault))
     }
-    stop_as("setup", sprintf("genesift needs Python %s with its packages (%s): %s.", python_needs$python, cause, remedy))
+    stop_as("setup", sprintf("genesift needs Python %s and packages (%s): %s.", python_needs$python, cause, remedy))
 }
 
 # Shows the worker's events until it is done. If it ends before that, the value is why.

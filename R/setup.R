@@ -84,8 +84,6 @@ engine_options <- function(name) {
 
 #' @export
 print.genesift_options <- function(x, ...) {
-    for (i in seq_len(nrow(x))) {
-        writeLines(c(paste(x$option[i], "=", x$default[i]), strwrap(x$help[i], indent = 4, exdent = 4)))
-    }
+    writeLines(formatDL(paste(x$option, "=", x$default), x$help))
     invisible(x)
 }

@@ -25,8 +25,8 @@ starts at the first call that needs it. The first of these that applies is used:
 }
 \details{
 \enumerate{
-\item \code{options(genesift.python = path)}.
-\item The Python that R runs in, as in a notebook's \verb{\%\%R} cell, or that reticulate has already started.
+\item \code{options(genesift.python = path)}, or the Python that R runs in, as in a notebook's \verb{\%\%R} cell.
+\item The one that reticulate has already started.
 \item The one that reticulate was told to use, by \code{RETICULATE_PYTHON} or \code{\link[reticulate:use_python]{reticulate::use_python()}}.
 \item The virtual environment \code{r-genesift}, which \code{install_engine()} makes. It also stands in for 2 and 3 where they
 lack the packages.

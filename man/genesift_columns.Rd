@@ -139,7 +139,7 @@ The columns of results
 
 \itemize{
 \item \code{component}: The subgroup.
-\item \code{gene}: A driver.
+\item \code{gene}: A driver, or a gene that shaped the subgroups.
 \item \code{lesion}: The genes that counted as one with it.
 \item \code{n_mutated}: The subgroup's patients that have it.
 \item \code{n_samples}: Those sequenced for it.

@@ -1,6 +1,7 @@
 quietly <- function(code) suppressMessages(suppressWarnings(code, classes = "genesift_warning"))
 
-echo <- function(x) quietly(call_engine("bridge.echo", x))
+# The door leaves what is already Python's as it is.
+echo <- function(x) quietly(call_engine("door.from_r", x, "table"))
 
 shared_data <- function(...) {
     folder <- Sys.getenv("GENESIFT_SHARED", test_path("..", "..", "..", "shared"))

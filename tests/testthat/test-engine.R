@@ -27,6 +27,13 @@ test_that("errors are R conditions that name the argument", {
     refused(evaluate_ranking("rock", known, known), "no function evaluate.rock.*roc")
 })
 
+test_that("progress rewrites one line of a console, and is wiped before a message", {
+    show <- event_display(r_terms("EList"), in_place = TRUE)
+    said <- capture_messages(for (event in c("progress\t1 of 20", "progress\t2", "message\tThe AnnData")) show(event))
+    expect_identical(said, c("1 of 20", "\r       \r", "2", "\r \r", "The EList\n"))
+    expect_match(r_terms("")("pip install 'genesift[gsea]'"), "extras = \"gsea\".*pip install .gseapy")
+})
+
 test_that("the account arrives as messages, and warnings as warnings", {
     said <- capture_messages(suppressWarnings(mcgfinder(cohort()$mutations)))
     expect_match(paste(said, collapse = ""), "120 samples")

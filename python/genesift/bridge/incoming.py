@@ -98,10 +98,6 @@ def _annotated(matrix: Record, features: pd.DataFrame, samples: pd.DataFrame, **
         return AnnData(obs=obs, var=var, **content)
 
 
-def _sparse(record: Record) -> "AnnData":
-    return _annotated(record, pd.DataFrame(), pd.DataFrame(), X=_values(record))
-
-
 def _assays(record: Record) -> "AnnData":
     layers = {name: _values(assay) for name, assay in zip(record["names"], record["assays"], strict=True)}
     features, samples = _table(record["features"]), _table(record["samples"])
@@ -137,7 +133,7 @@ _BUILDERS: dict[str, Callable[[Record], Any]] = {
     "list": _list,
     "table": _table,
     "matrix": _matrix,
-    "sparse": _sparse,
+    "sparse": lambda record: _annotated(record, pd.DataFrame(), pd.DataFrame(), X=_values(record)),
     "assays": _assays,
     "maf": _maf,
     "result": lambda record: result_of(to_python(record["run"]), to_python(record["tables"])),

@@ -2,6 +2,7 @@
 
 import contextlib
 import inspect
+import json
 import pkgutil
 import platform
 import re
@@ -16,7 +17,7 @@ import numpy as np
 import pandas as pd
 from anndata import AnnData
 
-from genesift._version import __version__
+import genesift
 from genesift.core.errors import GenesiftError, InputError, OutputError
 from genesift.core.options import complete, specs
 from genesift.io.mutations.maf_columns import wanted_columns
@@ -78,25 +79,18 @@ def _holds_anndata(values: Any) -> bool:
 
 
 def _function(name: str) -> Any:
-    if name in _OWN:
-        return _OWN[name]
-    try:
-        function = pkgutil.resolve_name(f"genesift:{name}")
-    except (AttributeError, ValueError):
-        function = None
-    if not callable(function):
-        group = name.rpartition(".")[0]
-        known = getattr(pkgutil.resolve_name(f"genesift:{group}" if group == "evaluate" else "genesift"), "__all__", ())
-        choices = ", ".join(each for each in known if each.islower())
-        raise InputError(f"The engine has no function {name}. Choose from: {choices}.")
-    return function
+    with contextlib.suppress(AttributeError, ValueError):
+        if callable(function := _OWN.get(name) or pkgutil.resolve_name(f"genesift:{name}")):
+            return function
+    known = dir(genesift.evaluate if name.startswith("evaluate.") else genesift)
+    raise InputError(f"The engine has no function {name}. Choose from: {', '.join(filter(str.islower, known))}.")
 
 
 def _status(requirements: list[str]) -> dict[str, Any]:
     return {
         "python": sys.executable,
         "python_version": platform.python_version(),
-        "engine_version": __version__,
+        "engine_version": genesift.__version__,
         "packages": pd.DataFrame(packages(requirements), columns=["package", "needed", "installed", "ok"]),
     }
 
@@ -125,11 +119,8 @@ def options(name: str) -> pd.DataFrame:
 
 
 def _as_r_code(value: Any) -> str:
-    if value is None or value is inspect.Parameter.empty:
-        return "NULL"
-    if isinstance(value, bool):
-        return str(value).upper()
-    return f'"{value}"' if isinstance(value, str) else str(value)
+    text = json.dumps(value, default=lambda _: None)
+    return text.upper() if text in ("null", "true", "false") else text
 
 
 def _columns(header: list[str], by: str | None = None, groups: str | None = None, **options: Any) -> list[str]:
@@ -137,10 +128,9 @@ def _columns(header: list[str], by: str | None = None, groups: str | None = None
     return wanted_columns(header, reading, [name for name in (by, groups) if name])
 
 
-_OWN = {
+_OWN: dict[str, Callable[..., Any]] = {
     "bridge.status": _status,
     "bridge.options": options,
     "bridge.figure": _figure,
     "bridge.columns": _columns,
-    "bridge.echo": lambda value: value,
 }

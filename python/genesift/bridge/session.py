@@ -18,7 +18,7 @@ from genesift.core.errors import GenesiftError, InputError
 from .incoming import result_of, to_python
 from .wire import NA_INTEGER, read_message, write_message
 
-R_SOURCES = Path(__file__).parent / "r"
+R_SOURCES = [str(Path(__file__).parent / "r" / name) for name in ("wire.R", "extract.R", "restore.R")]
 # The entries of a run's record that are lists even if of one element, which rpy2 cannot tell from a single value.
 _LISTS = ("notes", "methods", "references", "compared", "cohorts", "left_out")
 
@@ -32,7 +32,8 @@ def read_file(path: str | os.PathLike[str], what: str) -> Any:
     if rscript is None:
         raise InputError(f"Reading {source.name} needs R, and Rscript was not found. Install R, or set R_HOME.")
     with _message_path() as message:
-        command = [rscript, str(R_SOURCES / "export_file.R"), str(R_SOURCES), str(source), what, message]
+        code = "a <- commandArgs(TRUE); for (file in a[-(1:3)]) source(file); export_object(a[1], a[2], a[3])"
+        command = [rscript, "-e", code, str(source), what, message, *R_SOURCES]
         done = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
         if done.returncode:
             raise InputError(f"R could not read {source.name}: {done.stderr.strip()[-500:]}")
@@ -93,8 +94,8 @@ def _r_functions() -> Any:
     if not rinterface.embedded.isinitialized():
         rinterface.initr()
     functions = rinterface.baseenv["new.env"](parent=rinterface.baseenv)
-    for name in ("wire.R", "extract.R", "restore.R"):
-        rinterface.baseenv["sys.source"](str(R_SOURCES / name), envir=functions)
+    for path in R_SOURCES:
+        rinterface.baseenv["sys.source"](path, envir=functions)
     return functions
 
 

@@ -29,42 +29,30 @@ is_r_file <- function(x) is.character(x) && is.null(dim(x)) && any(grepl("[.](rd
 # for all. `choose_columns(header, n_rows)` gives the columns of a table of mutations that are worth sending.
 extract <- function(x, what = "table", layer = NULL, choose_columns = function(header, n_rows) header) {
     again <- function(item, role = what) extract(item, role, layer, choose_columns)
-    switch(kind_of(x),
-        nothing = NULL,
-        maf = extract_maf(x, choose_columns),
-        eset = extract_eset(x, layer),
-        experiment = extract_experiment(x, layer),
-        limma_list = extract_limma_list(unclass(x), layer),
-        gene_set = again(list(x)),
-        other_s4 = extract_other_s4(x, again),
-        result = record("result", run = extract_plain(x$run), tables = again(unclass(x)[names(x) != "run"])),
-        cohorts = record("cohorts", results = again(c(x)), tables = again(attr(x, "tables"))),
-        table = extract_table(x, if (what == "mutations") choose_columns(names(x), nrow(x))),
-        matrix = extract_matrix(x),
-        list = extract_list(x, what, again),
-        files = extract_files(x, what, again),
-        vector = extract_vector(x),
-        unknown = refuse_class(x)
-    )
-}
-
-kind_of <- function(x) {
-    is_plain <- function(x) typeof(x) %in% wire_types[2:5]
-    tests <- list(
-        nothing = is.null, maf = is_maf, eset = is_eset, experiment = is_experiment, limma_list = is_limma_list,
-        gene_set = is_gene_set, other_s4 = isS4, result = function(x) inherits(x, "genesift_result"),
-        cohorts = function(x) inherits(x, "mcgfinder_cohorts"), table = is.data.frame,
-        matrix = function(x) is.matrix(x) && is_plain(x),
-        list = is.list,
+    is_plain <- typeof(x) %in% wire_types[2:5]
+    first_case(
+        is.null(x), NULL,
+        is_maf(x), extract_maf(x, choose_columns),
+        is_eset(x), extract_eset(x, layer),
+        is_experiment(x), extract_experiment(x, layer),
+        is_limma_list(x), extract_limma_list(x, layer),
+        is_gene_set(x), again(list(x)),
+        isS4(x), extract_other_s4(x, again),
+        inherits(x, "genesift_result"),
+        record("result", run = extract_plain(x$run), tables = again(unclass(x)[names(x) != "run"])),
+        inherits(x, "mcgfinder_cohorts"), record("cohorts", results = again(c(x)), tables = again(attr(x, "tables"))),
+        is.data.frame(x), extract_table(x, if (what == "mutations") choose_columns(names(x), nrow(x))),
+        is.list(x), extract_list(x, what, again),
+        !is_plain || length(dim(x)) > 2, refuse_class(x),
+        is.matrix(x), extract_matrix(x),
         # A long vector is of genes or samples, and not worth searching.
-        files = function(x) length(x) <= 1000 && is_r_file(x),
-        vector = function(x) is_plain(x) && length(dim(x)) < 2,
-        unknown = function(x) TRUE
+        length(x) <= 1000 && is_r_file(x), extract_files(x, what, again),
+        TRUE, extract_vector(x)
     )
-    names(tests)[Position(function(test) test(x), tests)]
 }
 
-without_as_is <- function(x) `oldClass<-`(x, setdiff(oldClass(x), "AsIs"))
+# Tests and values in turn. Only the value after the first true test is evaluated.
+first_case <- function(...) for (i in seq(1, ...length(), 2)) if (...elt(i)) return(...elt(i + 1))
 
 refuse_class <- function(x) {
     stop_input(
@@ -123,7 +111,7 @@ extract_vector <- function(x) {
 }
 
 extract_column <- function(x) {
-    x <- without_as_is(x)
+    oldClass(x) <- setdiff(oldClass(x), "AsIs")
     if (is.factor(x)) return(record("factor", codes = as.integer(x), levels = levels(x), ordered = is.ordered(x)))
     if (length(dim(x)) > 1) return(if (ncol(x) == 1) extract_column(x[, 1, drop = TRUE]) else apply(x, 1, toString))
     if (is.list(x) && !is.object(x)) return(vapply(x, toString, "", USE.NAMES = FALSE))
@@ -206,8 +194,8 @@ extract_experiment <- function(x, layer) {
 
 limma_tables <- function(x) c("genes", if ("counts" %in% names(x)) "samples" else "targets")
 
-extract_limma_list <- function(parts, layer) {
-    parts <- `attributes<-`(asS4(parts, FALSE, FALSE), list(names = attr(parts, "names")))
+extract_limma_list <- function(x, layer) {
+    parts <- `attributes<-`(asS4(unclass(x), FALSE, FALSE), list(names = attr(x, "names")))
     if (any(parts[["samples"]][["norm.factors"]] != 1)) {
         message("A DGEList's norm.factors are not used. To keep them, give the EList of limma::voom().")
     }
