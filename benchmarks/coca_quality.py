@@ -90,11 +90,11 @@ def candidates() -> pd.DataFrame:
 
 
 def with_batch(values: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Two batches move half of the genes apart, by a normal amount of 1.5 times the gene's spread."""
+    """A second batch moves half of the genes, by a normal amount of 1.5 times the gene's spread."""
     rng = np.random.default_rng(0)
     batch = rng.permutation(values.shape[1]) % 2
     shifts = rng.normal(0, 1.5, len(values)) * values.std(axis=1) * (rng.random(len(values)) < 0.5)
-    return values + np.outer(shifts, batch - 0.5), pd.DataFrame({"batch": batch}, values.columns)
+    return values + np.outer(shifts, batch), pd.DataFrame({"batch": batch}, values.columns)
 
 
 def batches() -> pd.DataFrame:

@@ -1,5 +1,7 @@
 """A result laid along an AnnData's samples and genes, as scverse tools expect it."""
 
+import warnings
+
 import numpy as np
 import pandas as pd
 from anndata import AnnData
@@ -35,14 +37,13 @@ def add_activity(adata: AnnData, result: CocaResult, key: str) -> None:
     # A slash would make a folder in an h5ad file.
     names = pd.Index(distinct_names(name.replace("/", "_") for name in sets))
     scores = pd.DataFrame(_by_set(result.samples, "activity", as_read(adata.obs_names), sets), adata.obs_names, names)
-    earlier, columns = adata.obsm.get(f"score_{key}", {}), {}
+    earlier = adata.obsm.get(f"score_{key}", {})
     for name in names[sets.isin(best.head(MOST_IN_OBS))]:
         # The user's own column stays, and so does the meaning of a gene's name in scanpy's plots.
         is_ours = name not in adata.obs or (name in earlier and earlier[name].equals(adata.obs[name]))
         is_gene = name in adata.var_names or (adata.raw is not None and name in adata.raw.var_names)
-        columns[name if is_ours and not is_gene else f"{key}_{name}"] = scores[name].to_numpy()
-    kept = adata.obs.drop(columns=list(columns), errors="ignore")
-    adata.obs = pd.concat([kept, pd.DataFrame(columns, kept.index)], axis="columns")
+        with warnings.catch_warnings(action="ignore", category=pd.errors.PerformanceWarning):
+            adata.obs[name if is_ours and not is_gene else f"{key}_{name}"] = scores[name].to_numpy()
     adata.obsm[f"score_{key}"] = scores.loc[:, sets.isin(best.head(MOST_IN_OBSM))]
 
 

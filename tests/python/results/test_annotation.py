@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 from anndata import AnnData
+from anndata.experimental import read_lazy
 
 import genesift as gs
 from made_expression import module, planted
@@ -50,3 +51,10 @@ def test_a_subset_of_genes_gets_a_hint_at_its_raw():
         gs.tl.coca(subset, module())
     gs.tl.coca(subset, module(), use_raw=True)
     assert gs.get.ranking(subset)["score"].equals(gs.coca(whole, module()).genes["score"])
+
+
+def test_activity_is_stored_in_lazily_read_data(tmp_path):
+    AnnData(planted().T).write_h5ad(tmp_path / "data.h5ad")
+    lazy = read_lazy(tmp_path / "data.h5ad")
+    gs.tl.coca(lazy, {"module": module()})
+    np.testing.assert_array_equal(lazy.obs["module"], lazy.obsm["score_coca"]["module"])

@@ -43,8 +43,10 @@ def _notes(data: Prepared, design: Design, sets: pd.DataFrame, options: CocaOpti
         remedy = f" Set `covariates` to {DEPTH} to take that out." * is_default
         named = f"{len(following):,} of the sets: {examples(following)}"
         notes.append(f"Activity mostly follows sequencing depth in {named}.{remedy}")
-    if is_default and len(data.groups) > 1 and data.mostly_zero and options["blocks"] is None:
+    if is_default and len(data.groups) > 1 and data.mostly_zero and design.block_name is None:
         notes.append("Tests of change take each cell as a replicate. If cells share donors, give those as `blocks`.")
+    if design.block_name not in (None, options["blocks"]):
+        notes.append(f"The covariate {design.block_name} pairs the samples, so it served as `blocks`.")
     return notes
 
 

@@ -50,11 +50,20 @@ def test_covariates_give_the_result_of_the_residuals(conditions):
     options = {"conditions": conditions, "top": "all", "transform": "none"}
     found = gs.coca(annotated(values, arm=arm, batch=batch, age=age), module(), covariates="batch, age", **options)
     expected = gs.coca(annotated(clean, arm=arm), module(), **options)
-    assert np.corrcoef(scores_of(found), scores_of(expected))[0, 1] > 0.995
+    # Only the genes' levels differ, which the comparison of conditions does not use.
+    assert np.corrcoef(scores_of(found), scores_of(expected))[0, 1] > (0.999 if conditions else 0.9)
     np.testing.assert_allclose(found.samples["activity"], expected.samples["activity"], atol=0.03)
     profiles = found.profiles.merge(expected.profiles, on=["gene", "sample"])
     np.testing.assert_allclose(profiles["value_x"], profiles["value_y"], atol=1e-3)
     assert "batch (3 labels), age (a slope)" in found.run["notes"][0]
+
+
+@pytest.mark.parametrize("shifted", [0, 1])
+def test_a_batch_leaves_nothing_behind_whichever_samples_it_moves(shifted):
+    values, batch = planted(40), np.arange(40) % 2
+    moved = values + np.random.default_rng(1).normal(0, 2, (400, 1)) * (batch == shifted)
+    found, expected = (gs.coca(annotated(each, batch=batch), module(), covariates="batch") for each in (moved, values))
+    assert np.corrcoef(scores_of(found), scores_of(expected))[0, 1] > 0.99
 
 
 def test_missing_values_bring_no_batch_back():

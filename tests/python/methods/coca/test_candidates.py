@@ -114,3 +114,5 @@ def test_a_table_of_orthologues_may_give_a_gene_several(form, tmp_path):
 def test_a_table_that_links_nothing_is_refused():
     with pytest.raises(gs.InputError, match="links no known gene"):
         gs.coca(planted(), ["TP53"], orthologues={"KRAS": "Kras"})
+    with pytest.raises(gs.InputError, match=r"must be by-name.*mouse"):
+        gs.coca(planted(), ["TP53"], orthologues="mouse")

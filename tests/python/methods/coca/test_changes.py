@@ -123,6 +123,8 @@ def test_pairs_as_blocks_find_a_change_that_the_patients_hide():
     assert paired.sets["p_activity"][0] < 1e-6 < 0.05 < unpaired.sets["p_activity"][0]
     assert (paired.genes["p_change"] < 0.05).mean() == pytest.approx(0.05, abs=0.03)
     assert paired.candidates.empty
+    as_covariate = gs.coca(values, module(), clinical=clinical, conditions="time", covariates="patient", top="all")
+    assert as_covariate.genes.equals(paired.genes)
 
 
 def test_among_many_sets_a_chance_change_makes_no_candidate():

@@ -73,11 +73,12 @@ class _Changes:
             counts = zip(np.bincount(units.conditions), data.groups, strict=True)
             raise InputError(
                 f"The conditions cannot be compared from {', '.join(f'{n} in {group.name}' for n, group in counts)} "
-                f"of {options['blocks']}. The samples of one block are no replicates, so a test needs more `blocks` "
+                f"of {design.block_name}. The samples of one block are no replicates, so a test needs more `blocks` "
                 "in each condition, or fewer `covariates`."
             )
         generator, leverage = np.random.default_rng(seed), np.sum(design.trend.covariates**2, axis=1)
         self._options, self._residuals = options, Residuals(data, design.trend)
+        self._block_name = design.block_name
         self._spreads = None if options["center"] else np.sqrt([group.variance for group in data.groups])
         self._activity_test = ActivityTest(units, of_sample, generator)
         self.genes_test = (
@@ -99,7 +100,7 @@ class _Changes:
         return in_batches(lambda which: list(map(rank, which)), sizes, BATCH_SIZE, options["n_jobs"])
 
     def describe(self) -> list[str]:
-        blocks = self._options["blocks"]
+        blocks = self._block_name
         kept = "" if blocks is None else f", with the samples of each {blocks} as a block"
         return [
             "Activity was compared between conditions by an F test, whose p-value was raised to that from shuffled "

@@ -16,16 +16,16 @@ from genesift.core.threads import in_threads, pieces
 from genesift.methods.coca.kernels.batches import Grid
 from genesift.methods.coca.kernels.filters import tempered, unit_rows, whiten
 from genesift.methods.coca.kernels.profiles import Profiles
-from genesift.methods.coca.kernels.regression import group_means
 
 # These five were tuned on the recovery of hidden members, which changes little over a factor of two in any of them.
 SHARPNESS = 1.25
 WHITENING_RIDGE = 1.0
 LEVEL_WEIGHT, SPREAD_WEIGHT, REACH_WEIGHT = 0.25, 0.3, 0.15
-# Over the number of known genes, as more of them can resolve finer directions.
-FINE_RIDGE = 0.05
-# Fewer landmarks, or fewer rounds of k-means to place them, rank worse. More rank no better.
-N_LANDMARKS, N_ROUNDS = 384, 3
+# Over the number of known genes, as more of them can resolve finer directions; but not finer than the landmarks can,
+# or the choice of those would show in the ranking.
+FINE_RIDGE, LEAST_RIDGE = 0.05, 0.001
+# Fewer landmarks, fewer rounds of k-means to place them, or softer clusters rank worse. More rank no better.
+N_LANDMARKS, N_ROUNDS, CLUSTER_SHARPNESS = 384, 2, 30
 # Landmarks that nearly coincide would make their similarities singular.
 JITTER = 1e-4
 # Points are whole multiples of its inverse, so that float32 holds their products exactly.
@@ -80,7 +80,7 @@ class KernelSpace:
     def scores(self, sets: list[np.ndarray], similarities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Broad and fine scores, sets × genes, in standard deviations. A known gene is scored by the others alone."""
         features = [self._features[known] for known in sets]
-        discounts = [self._variances / (self._variances + FINE_RIDGE / len(known)) for known in sets]
+        discounts = [self._variances / (self._variances + max(FINE_RIDGE / len(known), LEAST_RIDGE)) for known in sets]
         shared = np.stack([rows.mean(axis=0) * discount for rows, discount in zip(features, discounts, strict=True)])
         broad = similarities - self._crowding
         broad -= broad.mean(axis=1, keepdims=True)
@@ -139,16 +139,20 @@ def _principal_axes(covariance: np.ndarray, among_landmarks: np.ndarray) -> np.n
 
 
 def _cluster_centres(points: np.ndarray, centres: np.ndarray, n_jobs: int) -> np.ndarray:
-    """k-means from the given centres."""
+    """Soft k-means from the given centres. With hard clusters, a slight change of the data can move them far."""
     points = np.column_stack([points, np.ones(len(points), np.float32)])
 
-    def nearest(part: slice, to: np.ndarray) -> np.ndarray:
-        return (points[part] @ to.T).argmax(axis=1)
+    def sums(part: slice, around: np.ndarray) -> np.ndarray:
+        shares = points[part] @ around.T
+        shares -= shares.max(axis=1, keepdims=True)
+        # Far smaller shares would be subnormal, which is slow.
+        np.exp(np.maximum(shares, -CLUSTER_SHARPNESS, out=shares), out=shares)
+        return shares.T @ (points[part] / shares.sum(axis=1, keepdims=True))
 
     for _ in range(N_ROUNDS):
-        work = partial(nearest, to=np.column_stack([centres, np.sum(centres**2, axis=1) / -2]))
-        cluster = np.concatenate(list(in_threads(work, pieces(len(points), PIECE), n_jobs)))
-        centres = group_means(points, np.unique(cluster, return_inverse=True)[1])[:, :-1]
+        work = partial(sums, around=CLUSTER_SHARPNESS * np.column_stack([centres, np.sum(centres**2, axis=1) / -2]))
+        totals = np.sum(list(in_threads(work, pieces(len(points), PIECE), n_jobs)), axis=0)
+        centres = totals[:, :-1] / totals[:, -1:]
     return centres
 
 

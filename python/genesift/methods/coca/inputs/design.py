@@ -30,6 +30,7 @@ class Design:
     covariates: np.ndarray
     terms: list[str]
     blocks: np.ndarray
+    block_name: str | None
     trend: Trend
 
     def without_covariates(self, values: np.ndarray) -> np.ndarray:
@@ -63,16 +64,19 @@ def incomplete_samples(adata: AnnData, options: CocaOptions) -> np.ndarray:
 
 
 def design_of(adata: AnnData, data: Prepared, options: CocaOptions) -> Design:
-    covariates, terms = np.empty((len(data.samples), 0)), []
+    covariates, terms, block_name = np.empty((len(data.samples), 0)), [], options["blocks"]
     for name in _names(options["covariates"], adata):
+        if block_name in (None, name) and _makes_pairs(adata, name, data):
+            block_name = name
+            continue
         columns, term = _depth(data) if _is_built_in(name, adata) else _as_numbers(adata, name, data)
         covariates = np.hstack([covariates, columns])
         terms.append(term)
         _require_separable(covariates, name, data)
     blocks = np.arange(len(data.samples))
-    if options["blocks"] is not None:
-        blocks = pd.factorize(_column(adata, options["blocks"], "blocks").iloc[data.blocks.rows])[0]
-    return Design(covariates, terms, blocks, fit_trend(data, covariates))
+    if block_name is not None:
+        blocks = pd.factorize(_column(adata, block_name, "blocks").iloc[data.blocks.rows])[0]
+    return Design(covariates, terms, blocks, block_name, fit_trend(data, covariates))
 
 
 def _names(asked: str | Sequence[str] | None, adata: AnnData) -> list[str]:
@@ -99,6 +103,18 @@ def _column(adata: AnnData, name: str, option: str) -> pd.Series:
 
 def _is_built_in(name: str, adata: AnnData) -> bool:
     return name == DEPTH and name not in adata.obs
+
+
+def _makes_pairs(adata: AnnData, name: str, data: Prepared) -> bool:
+    """Pairs serve as blocks. Taken out, they would leave each condition the mirror image of the other."""
+    if len(data.groups) == 1 or _is_built_in(name, adata):
+        return False
+    column = adata.obs[name].iloc[data.blocks.rows]
+    codes = pd.factorize(column)[0]
+    has_partner = np.bincount(codes)[codes] > 1
+    # Amounts such as ages coincide by chance.
+    are_partners = has_partner.all() if column.dtype.kind in "iuf" else has_partner.any()
+    return bool(are_partners) and np.bincount(codes * len(data.groups) + data.conditions).max() == 1
 
 
 def _depth(data: Prepared) -> tuple[np.ndarray, str]:

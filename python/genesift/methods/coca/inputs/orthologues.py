@@ -1,5 +1,6 @@
 """Known genes of one species, found in the data of another."""
 
+import os
 from collections.abc import Mapping
 
 import numpy as np
@@ -8,6 +9,8 @@ import pandas as pd
 from genesift.core.data import Table
 from genesift.core.errors import InputError, examples
 from genesift.genes.names import match
+from genesift.io.tables.files import as_path
+from genesift.io.tables.frame_table import is_frame
 from genesift.io.tables.read import read_table
 from genesift.methods.coca.options import BY_NAME
 
@@ -33,8 +36,11 @@ def is_by_name(orthologues: object) -> bool:
 def _columns(source: Table) -> list[np.ndarray]:
     if isinstance(source, Mapping | pd.Series):
         source = pd.Series(source).explode().to_frame()
-    if isinstance(source, bool | list | tuple):
-        raise InputError(f"`orthologues` must be {BY_NAME}, or a table with a column of genes for each species.")
+    if not is_frame(source) and not (isinstance(source, str | os.PathLike) and as_path(source).exists()):
+        raise InputError(
+            f"`orthologues` must be {BY_NAME}, or a table with a column of genes for each species. It is neither that "
+            f"nor the name of a file: {source!s:.80}."
+        )
     table = read_table(source, header=False).reset_index(allow_duplicates=True)
     if not isinstance(source, pd.DataFrame) or isinstance(source.index, pd.RangeIndex):
         # Row numbers would pass for Entrez ids.

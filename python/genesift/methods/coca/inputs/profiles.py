@@ -44,7 +44,7 @@ def profiles_of(data: Prepared, trend: Trend, *, center: bool, scaled: bool, see
         fill_missing(coordinates.T, trend.design, trend.coefficients)
         coordinates -= removed.T @ trend.design.T
         basis = np.eye(len(trend.samples), dtype=np.float32)
-    return Profiles(coordinates, basis, length, trend.level.astype(np.float32))
+    return Profiles(coordinates, basis, length, trend.plainest_level().astype(np.float32))
 
 
 def _truncated(

@@ -38,6 +38,20 @@ class Trend:
     def covariates(self) -> np.ndarray:
         return self.design[:, len(self.groups) :]
 
+    def plainest_level(self) -> np.ndarray:
+        """Each gene's level, at those observed covariates at which levels follow spread most closely.
+
+        The overall mean would hold a share of every batch's shifts.
+        """
+        slopes = self.coefficients[len(self.groups) :]
+        if not slopes.size:
+            return self.level
+        by_gene = np.vstack([self.level, slopes]).T
+        spread = np.vander(np.sqrt(self.scatter), 2)
+        left = by_gene - spread @ np.linalg.lstsq(spread, by_gene)[0]
+        settings = np.column_stack([np.ones(len(self.samples)), self.covariates])
+        return by_gene @ settings[np.sum(settings @ (left.T @ left) * settings, axis=1).argmin()]
+
 
 def mean_trend(groups: list[Group]) -> Trend:
     """The groups' means, in their samples."""

@@ -11,7 +11,7 @@ def group_means(values: np.ndarray, codes: np.ndarray) -> np.ndarray:
     """The mean row of each group. Every code from 0 to the highest occurs."""
     if values.ndim == 1:
         return np.bincount(codes, values) / np.bincount(codes)
-    shares = (1 / np.bincount(codes)[codes]).astype(np.result_type(values, np.float32))
+    shares = 1 / np.bincount(codes)[codes]
     return sparse.csr_array((shares, (codes, np.arange(len(codes))))) @ values
 
 
