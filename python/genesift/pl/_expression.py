@@ -14,9 +14,10 @@ from genesift.door import HeldResult
 from genesift.results import CocaResult
 from genesift.results.clinical import MOST_GROUPS, annotation, annotation_column
 
-from ._canvas import LITERAL, SMALL, WIDE, finish, hide_frame, mark, name_ticks, prepared_axes, shorten
-from ._colours import BLUE, GREY, INK, ORANGE
+from ._canvas import LITERAL, SMALL, WIDE, finish, hide_frame, name_ticks, prepared_axes, shorten
+from ._colours import GREY, INK
 from ._figure import figure, held_result
+from ._ranking import gene_kinds, mark_genes
 from ._select import checked_count, chosen_set
 from ._tracks import (
     Track,
@@ -129,7 +130,7 @@ def heatmap(
     ax: Axes | None = None,
     show: bool = False,
 ) -> Figure:
-    """Draw the expression of a set's first genes, each standardised, with the known genes marked.
+    """Draw the expression of a set's first genes, each standardised, with known genes and candidates marked.
 
     Parameters
     ----------
@@ -170,8 +171,8 @@ def heatmap(
     if tracks is None and by is not None:
         tracks = [by, "condition"] if "condition" in samples else [by]
     strips = annotation_tracks(table, tracks)
-    known = genes["known"].to_numpy(dtype=bool)
-    keys = [Track("Gene", known, [(mark(ORANGE, "D"), "Known"), (mark(BLUE), "New")]), *strips]
+    places, kinds = gene_kinds(genes)
+    keys = [Track("Gene", places, kinds), *strips]
     n_genes, n_samples = standard.shape
     names = [shorten(each, 20) for each in table.index] if n_samples <= _MOST_NAMED_SAMPLES else []
     drop = _tick_depth(names) if names else 0
@@ -182,8 +183,7 @@ def heatmap(
     image.set_clim(-_COLOUR_LIMIT, _COLOUR_LIMIT)
     rows, strip_rows = np.arange(n_genes), np.arange(len(strips)) - len(strips) - 0.2
     draw_strips(ax, np.arange(n_samples), strip_rows, [strip.colours for strip in strips])
-    ax.plot(np.full(known.sum(), -0.012 * n_samples), rows[known], "D", color=ORANGE, markersize=4)
-    ax.plot(np.full((~known).sum(), -0.012 * n_samples), rows[~known], "o", color=BLUE, markersize=4)
+    mark_genes(ax, np.column_stack([np.full(n_genes, -0.012 * n_samples), rows]), places, kinds, size=4)
     ax.set(xlim=(-0.024 * n_samples, n_samples), ylim=(n_genes - 0.5, strip_rows.min(initial=0) - 0.5))
     name_ticks(ax.yaxis, [*rows, *strip_rows], [*map(shorten, genes["gene"]), *(strip.name for strip in strips)])
     for label in ax.get_yticklabels()[:n_genes]:

@@ -60,9 +60,11 @@ def ranking(
     genes = result.genes[result.genes["gene_set"] == name].head(checked_count("top", top))
     known, scores = genes["known"].to_numpy(dtype=bool), genes["score"].to_numpy(dtype=float)
     title, quantity = f"{shorten(name, 80)}\n{_verdict(result, name)}", _quantity(result)
+    places, entries = gene_kinds(genes)
     if len(genes) > MOST_NAMED_ROWS:
         ax, points = prepared_axes(ax, WIDE, 3.2), np.column_stack([genes["rank"], scores])
-        _draw_genes(ax, genes, points, size=3.5)
+        mark_genes(ax, points, places, entries, size=3.5)
+        legend_below(ax, entries, columns=len(entries))
         ax.vlines(points[known, 0], 0, 0.04, color=ORANGE, linewidth=0.6, transform=ax.get_xaxis_transform())
         ax.margins(y=0.1)
         ax.set(xscale="log", xlim=(0.8, 1.15 * len(genes)))
@@ -76,7 +78,8 @@ def ranking(
         errors = genes["standard_error"].to_numpy(dtype=float)
         ax.hlines(rows, scores - errors, scores + errors, color=INK, linewidth=0.7)
         quantity += " ± its spread over bootstraps of the background"
-    _draw_genes(ax, genes, np.column_stack([scores, rows]), size=4.5)
+    mark_genes(ax, np.column_stack([scores, rows]), places, entries, size=4.5)
+    legend_below(ax, entries, columns=len(entries))
     for row, text in enumerate(_remarks(genes), -1):
         ax.text(1.01, row, text, transform=ax.get_yaxis_transform(), va="center", fontsize=SMALL, **LITERAL)
     return finish(ax, title, quantity)
@@ -139,21 +142,23 @@ def gene_sets(
     return finish(ax, title, *labels)
 
 
-def _draw_genes(ax: Axes, genes: pd.DataFrame, points: np.ndarray, size: float) -> None:
-    """Each gene as the first kind that it is of, with a legend of the kinds that occur."""
-    flags = genes.reindex(columns=["known", "unspecific", "candidate"], fill_value=False).assign(other=True)
-    kinds = [
-        ("Known gene", ORANGE, "D", "full"),
-        ("Candidate of many sets", BLUE, "o", "none"),
-        ("Candidate", BLUE, "o", "full"),
-        ("Other gene", GREY, "o", "full"),
-    ]
-    of_gene, entries = flags.to_numpy(dtype=bool).argmax(axis=1), []
-    for number in np.unique(of_gene):
-        label, colour, marker, fill = kinds[number]
-        ax.plot(*points[of_gene == number].T, marker, color=colour, fillstyle=fill, markersize=size)
-        entries.append((mark(colour, marker, fillstyle=fill), label))
-    legend_below(ax, entries, columns=len(entries))
+def gene_kinds(genes: pd.DataFrame) -> tuple[np.ndarray, list[LegendEntry]]:
+    """Each gene's place in a legend of the kinds that occur. It is of the first kind that fits."""
+    kinds = {
+        "known": (mark(ORANGE, "D"), "Known gene"),
+        "unspecific": (mark(BLUE, fillstyle="none"), "Candidate of many sets"),
+        "candidate": (mark(BLUE), "Candidate"),
+        "other": (mark(GREY), "Other gene"),
+    }
+    flags = genes.reindex(columns=list(kinds), fill_value=False).assign(other=True)
+    occurring, places = np.unique(flags.to_numpy(dtype=bool).argmax(axis=1), return_inverse=True)
+    return places, [kinds[name] for name in flags.columns[occurring]]
+
+
+def mark_genes(ax: Axes, points: np.ndarray, places: np.ndarray, entries: list[LegendEntry], size: float) -> None:
+    for place, (symbol, _) in enumerate(entries):
+        (line,) = ax.plot(*points[places == place].T, color=symbol.get_color(), linestyle="", markersize=size)
+        line.set(marker=symbol.get_marker(), fillstyle=symbol.get_fillstyle())
 
 
 def _verdict(result: CocaResult, name: str) -> str:

@@ -28,8 +28,9 @@ FINE_RIDGE, LEAST_RIDGE = 0.05, 0.001
 N_LANDMARKS, N_ROUNDS, CLUSTER_SHARPNESS = 384, 2, 30
 # Landmarks that nearly coincide would make their similarities singular.
 JITTER = 1e-4
-# Points are whole multiples of its inverse, so that float32 holds their products exactly.
-RESOLUTION = 1024
+# Points are whole multiples of its inverse, and shorter than 2 with their traits' normal scores held within this
+# limit. So float32 holds their products exactly, and no set's result depends on another's genes.
+RESOLUTION, TRAIT_LIMIT = 2048, 3.5
 # Genes at a time: against the landmarks, and against all known genes. Each product then stays in the cache.
 PIECE, NARROW_PIECE = 2048, 128
 
@@ -68,11 +69,13 @@ class KernelSpace:
         """Sets × genes. Sets share most of their genes, so that many sets at once cost little more than few."""
         genes, columns = np.unique(np.concatenate(sets), return_inverse=True)
         sizes = np.array([len(known) for known in sets])
-        members = sparse.csr_array((np.repeat(1 / sizes, sizes), columns, np.cumsum([0, *sizes])), dtype=np.float32)
+        fading = _fading(self._points)
+        shares = fading[genes[columns]] / np.repeat(sizes, sizes)
+        members = sparse.csr_array((shares, columns, np.cumsum([0, *sizes])), dtype=np.float32)
         known, means = self._points[genes], np.empty((len(sets), len(self._points)), np.float32)
 
         def fill(part: slice) -> None:
-            means[:, part] = members @ _similarity(known, self._points[part])
+            np.multiply(members @ _affinity(known, self._points[part]), fading[part], out=means[:, part])
 
         list(in_threads(fill, pieces(len(self._points), NARROW_PIECE), self._n_jobs))
         return means
@@ -126,7 +129,7 @@ def _normal_scores(values: np.ndarray, scale: float) -> np.ndarray:
         # The data came centred or standardised, and ranks would only order its rounding errors.
         return np.zeros(len(values))
     _, which, counts = np.unique(values, return_inverse=True, return_counts=True)
-    return special.ndtri((np.cumsum(counts) - counts / 2) / len(values))[which]
+    return special.ndtri((np.cumsum(counts) - counts / 2) / len(values)).clip(-TRAIT_LIMIT, TRAIT_LIMIT)[which]
 
 
 def _principal_axes(covariance: np.ndarray, among_landmarks: np.ndarray) -> np.ndarray:
@@ -157,13 +160,19 @@ def _cluster_centres(points: np.ndarray, centres: np.ndarray, n_jobs: int) -> np
 
 
 def _on_lattice(points: np.ndarray) -> np.ndarray:
-    """√γ times the points, followed by half their sum of squares and by −1."""
-    whole = np.rint(RESOLUTION * SHARPNESS**0.5 * points)
-    halves = np.rint(np.sum(whole**2, axis=1) / 2) / RESOLUTION**2
-    return np.column_stack([whole / RESOLUTION, halves, np.full(len(points), -1, np.float32)])
+    """√γ times the points, rounded."""
+    return np.rint(RESOLUTION * SHARPNESS**0.5 * points) / RESOLUTION
+
+
+def _fading(points: np.ndarray) -> np.ndarray:
+    return np.exp(np.sum(points**2, axis=1) / -2)
+
+
+def _affinity(points: np.ndarray, others: np.ndarray) -> np.ndarray:
+    exponents = points @ others.T
+    return np.exp(exponents, out=exponents)
 
 
 def _similarity(points: np.ndarray, others: np.ndarray) -> np.ndarray:
-    """exp(−γ‖x − y‖²/2) between points on the lattice, by one matrix product."""
-    exponents = points @ np.column_stack([others[:, :-2], others[:, -1], others[:, -2]]).T
-    return np.exp(exponents, out=exponents)
+    """exp(−‖x − y‖²/2), as the product of exp(x·y) with a factor for each point."""
+    return _affinity(points, others) * _fading(points)[:, None] * _fading(others)
