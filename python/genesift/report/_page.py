@@ -80,7 +80,7 @@ def _views(content: Content) -> list[View]:
 
 
 def _first_rows(content: Content, view: View) -> str:
-    """For viewers that run no scripts."""
+    """What shows until the script has run, and in viewers that run none."""
     table = content.tables[view.table]
     rows = table.rows.head(PAGE_ROWS)[[name for name in view.columns if name in table.rows]]
     rows = rows.astype(object).where(rows.notna(), "").rename(columns=table.heading)

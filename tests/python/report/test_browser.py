@@ -66,7 +66,7 @@ def visit(browser, tmp_path):
     def open_report(result):
         path = result if isinstance(result, Path) else gs.write_report(result, tmp_path / "report.html")
         browser.get(path.as_uri())
-        find(browser, ".view")
+        assert browser.execute_script("return document.querySelector('.view') !== null"), "not ready when loaded"
         return browser
 
     yield open_report

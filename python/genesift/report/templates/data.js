@@ -8,6 +8,12 @@ function make(tag, properties = {}, ...children) {
   return element;
 }
 
+// Tools print a page or take its picture at "load". Images that keep failing hold that back until the tables are in.
+let isPreparing = true;
+const holdLoad = () => isPreparing && make("img", { onerror: holdLoad, src: "data:," });
+addEventListener("error", () => (isPreparing = false));
+holdLoad();
+
 function unpack(script) {
   const text = atob(script.textContent);
   const bytes = new Uint8Array(text.length).map((_, at) => text.charCodeAt(at));

@@ -55,3 +55,4 @@ document.getElementById("copy")?.addEventListener("click", async ({ target }) =>
 route();
 // The tables have just pushed the sections down.
 document.getElementById(location.hash.slice(1))?.scrollIntoView();
+isPreparing = false;
