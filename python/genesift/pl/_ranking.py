@@ -167,7 +167,7 @@ def _verdict(result: CocaResult, name: str) -> str:
     coordination = f"{'Coordinated' if row['significant'] else 'Not coordinated'} (q = {row['qvalue']:.2g})"
     if "n_changed" in row:
         return (
-            f"{coordination}; any gene changes: q = {row['q_participation']:.2g}; candidates: {row['n_candidates']:,}"
+            f"{coordination}; change in any gene: q = {row['q_participation']:.2g}; candidates: {row['n_candidates']:,}"
         )
     if "conditions" in result.run:
         return f"{coordination}; the change was not tested"

@@ -17,7 +17,7 @@ PAPER = {"preset": "paper", "n_bootstraps": 5}
     ("options", "verdict", "has_bars"),
     [
         ({}, "candidates: ", False),
-        (CONDITIONS, "any gene changes: q = ", False),
+        (CONDITIONS, "change in any gene: q = ", False),
         (PAPER, "Coordinated", True),
         (PAPER | CONDITIONS, "the change was not tested", False),
     ],

@@ -21,7 +21,7 @@ def test_the_seed_decides_nothing_but_the_shuffles():
 def test_enrichment_is_the_density_of_the_held_out_ranks():
     rng, scores = np.random.default_rng(0), -np.arange(12_000, dtype=np.float32)
     ranks = np.r_[rng.exponential(200, 1000), rng.uniform(0, 10_000, 1000)]
-    (found,) = RankDensities(12_000).recoveries(scores[None], [np.arange(10_000, 12_000)], [-ranks])
+    (found,) = RankDensities(12_000).recoveries([scores], [np.arange(10_000, 12_000)], [-ranks])
     places = np.array([100, 400, 5000])
     np.testing.assert_allclose(found.enrichment(scores[places]), 0.5 + 5000 * stats.expon.pdf(places, 0, 200), rtol=0.2)
     assert found.auc == pytest.approx(stats.mannwhitneyu(-ranks, scores[:10_000]).statistic / 2000 / 10_000)

@@ -45,10 +45,10 @@ class RankDensities:
         # Far tails would be subnormal in float32, which is slow.
         self._shapes = np.maximum(shapes / shapes.mean(axis=1, keepdims=True), 1e-9).astype(np.float32)
 
-    def recoveries(self, scores: np.ndarray, sets: list[np.ndarray], own: list[np.ndarray]) -> list[Recovery]:
-        """`scores` is sets × genes, and `own` has each set's scores of its genes when held out."""
+    def recoveries(self, scores: list[np.ndarray], sets: list[np.ndarray], own: list[np.ndarray]) -> list[Recovery]:
+        """Each set has `scores` of all genes, and `own` scores of its genes when held out."""
         others = [np.sort(np.delete(row, known)) for row, known in zip(scores, sets, strict=True)]
-        places = [_places(*pair, scores.shape[1]) for pair in zip(others, own, strict=True)]
+        places = [_places(*pair, self._shapes.shape[1]) for pair in zip(others, own, strict=True)]
         return [
             Recovery(rest, shares @ self._shapes, _auc(rest, held_out))
             for rest, held_out, shares in zip(others, own, self._mixtures(places), strict=True)

@@ -81,13 +81,18 @@ class KernelSpace:
         return means
 
     def scores(self, sets: list[np.ndarray], similarities: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Broad and fine scores, sets × genes, in standard deviations. A known gene is scored by the others alone."""
+        """Broad and fine scores, sets × genes, in standard deviations. A known gene is scored by the others alone.
+
+        It overwrites `similarities`.
+        """
         features = [self._features[known] for known in sets]
         discounts = [self._variances / (self._variances + max(FINE_RIDGE / len(known), LEAST_RIDGE)) for known in sets]
         shared = np.stack([rows.mean(axis=0) * discount for rows, discount in zip(features, discounts, strict=True)])
-        broad = similarities - self._crowding
+        broad = similarities
+        broad -= self._crowding
         broad -= broad.mean(axis=1, keepdims=True)
-        fine = broad - self._grid.products(shared)
+        fine = self._grid.products(-shared)
+        fine += broad
         for i, known in enumerate(sets):
             to_itself = 1 - self._usual - 2 * self._crowding[known]
             _hold_out(broad[i], known, to_itself)

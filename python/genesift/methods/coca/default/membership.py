@@ -53,12 +53,14 @@ class Membership:
 
         def score(which: np.ndarray) -> list[Members]:
             batch, known = [sets[i] for i in which], [sets[i].genes for i in which]
-            signs, scores, held_out = self._linear.fit(batch)
+            signs, linear, held_out = self._linear.fit(batch)
+            # Blended scores take the similarities' place, which halves the memory that many sets need.
+            scores = [similarities[i] for i in which] if kernel else list(linear)
             if kernel:
                 broad, fine = kernel.scores(known, similarities[which])
                 for i, row in enumerate(scores):
-                    row[known[i]] = held_out[i]
-                    row[:] = _blend(broad[i], fine[i], row, known[i])
+                    linear[i, known[i]] = held_out[i]
+                    row[:] = _blend(broad[i], fine[i], linear[i], known[i])
                     held_out[i] = row[known[i]]
             recoveries = self._densities.recoveries(scores, known, held_out)
             return list(map(self._members, batch, signs, scores, recoveries, self._test.pvalues(known)))

@@ -66,7 +66,9 @@ def _ranking(
 ) -> Ranking:
     is_known = np.zeros(len(scores), bool)
     is_known[members.known] = True
-    columns |= {"known": is_known[genes], "enrichment": members.recovery.enrichment(members.scores[genes])}
+    # Further digits of an estimate would only swell the files.
+    enrichment = members.recovery.enrichment(members.scores[genes]).astype(float).round(3)
+    columns |= {"known": is_known[genes], "enrichment": enrichment}
     promising = np.flatnonzero(is_promising & ~is_known)
     columns = {"score": scores[genes], **columns}
     return Ranking(members.summary | summary, members.model, genes, columns, members.weights, scores, promising)

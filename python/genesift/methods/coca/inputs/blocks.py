@@ -71,6 +71,7 @@ class Blocks:
         n_rows, n_columns = self.matrix.shape
         if sparse.issparse(self.matrix):
             n_columns = self.matrix.nnz / n_rows
+        # Neither very wide nor nearly empty rows may make a block of a size that costs more than it saves.
         return max(16, int(BLOCK_VALUES / max(n_columns, 100)))
 
     def _by_chunk(self, edges: np.ndarray) -> dict[int, np.ndarray]:

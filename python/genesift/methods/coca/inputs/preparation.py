@@ -157,6 +157,7 @@ def _moments(blocks: Blocks) -> np.ndarray:
     n_missing, sums, squares = sum(found for _, found in blocks.map(_block_moments, "Summarising genes"))  # type: ignore[misc]
     mean = sums / np.maximum(n_samples - n_missing, 1)
     scatter = squares - sums * mean
+    # A constant gene keeps a scatter of about this size from rounding.
     return np.stack([n_missing / n_samples, mean, np.where(scatter > 1e-12 * squares, scatter / n_samples, 0)])
 
 

@@ -17,6 +17,10 @@ MOST_TOTAL = 1e6
 MOST_SKEW_OF_LOGS = 6
 # The mean of one sample of logs is never this many times that of another.
 UNLOGGED_TIMES = 3
+# Large values in over this share are no stray cells; in one sample, ten times the share is asked.
+STRAY_SHARE = 0.001
+# The least negative of the usual codes for a missing value.
+MISSING_CODE = -99
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,13 +81,13 @@ def survey(blocks: Blocks) -> Survey:
             f"The expression matrix holds {infinite:,.0f} infinite values, as the logarithm of 0 gives. "
             "Give the values before the logarithm, or use log(x + 1)."
         )
-    if lowest <= -99 and not large:
+    if lowest <= MISSING_CODE and not large:
         raise InputError(
             f"The expression values go down to {lowest:g}, but none is above {LARGEST_LOG}. If that number stands for "
             "a missing value, leave those cells blank or write NA."
         )
     mostly_zero = nonzero + n_missing.sum() < len(blocks.rows) * len(blocks.columns) / 2
-    unlogged = large > 0.001 * nonzero
+    unlogged = large > STRAY_SHARE * nonzero
     skewed = squares * nonzero > MOST_SKEW_OF_LOGS * totals.sum() ** 2
     if not negative and (unlogged or skewed or (above_one and not fractional)):
         kind = "counts"
@@ -111,7 +115,10 @@ def require_one_scale(blocks: Blocks, found: Survey, samples: np.ndarray) -> Non
         large[part], fractional[part] = counts / n_values[part]
     # A shallow library has no large values either, but it has mostly zeros and whole numbers.
     logs = (large == 0) & (fractional > 0.5)
-    if logs.any() and (unlogged := (large > 0.01) & (means > UNLOGGED_TIMES * np.median(means[logs]))).any():
+    if (
+        logs.any()
+        and (unlogged := (large > 10 * STRAY_SHARE) & (means > UNLOGGED_TIMES * np.median(means[logs]))).any()
+    ):
         raise InputError(
             f"The samples are not on one scale: {logs.sum():,} look like logarithms ({examples(samples[logs], 3)}), "
             f"and {unlogged.sum():,} have values far above {LARGEST_LOG} ({examples(samples[unlogged], 3)}). Put all "

@@ -42,6 +42,7 @@ def whiten(profiles: np.ndarray, ridge: float, most_axes: int | None = N_AXES) -
     The largest variance among the axes left out is taken as noise, and each axis counts by its share above that.
     """
     variances, axes = np.linalg.eigh((profiles.T @ profiles).astype(float) / len(profiles))
+    # Smaller variances are float32's rounding, such as along the constant direction of centred profiles.
     order = np.flatnonzero(variances > 1e-6 * variances[-1])[::-1]
     kept = order[:most_axes]
     noise = variances[order[len(kept)]] if len(order) > len(kept) else 0

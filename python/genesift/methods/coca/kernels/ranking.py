@@ -47,7 +47,8 @@ def keeping_few_scores(rankings: list[Ranking]) -> list[Ranking]:
     n_genes = next(len(each.scores) for each in rankings if each.scores is not None)
     order = sorted(range(len(rankings)), key=lambda i: (rankings[i].summary["pvalue"], -rankings[i].summary["auc"]))
     kept = set(order[: max(KEPT_SCORES // n_genes, 1)])
-    return [each if i in kept else replace(each, scores=None) for i, each in enumerate(rankings)]
+    # A copy frees the array of all sets' scores, of which each is a row.
+    return [replace(each, scores=np.array(each.scores) if i in kept else None) for i, each in enumerate(rankings)]
 
 
 def first_genes(scores: np.ndarray, top: Top) -> np.ndarray:
