@@ -11,9 +11,7 @@ environment_name <- "r-genesift"
 way_to_engine <- function() {
     unpack_engine()
     named <- getOption("genesift.python", host_python())
-    if (!is.null(named)) {
-        return(worker(path.expand(named), "install them there, or name another in options(genesift.python)"))
-    }
+    if (!is.null(named)) return(worker(path.expand(named), "install them there, or set options(genesift.python)"))
     # A fork, as in mclapply(), has none of the threads that the engine's libraries started.
     may_embed <- Sys.getpid() == session$loaded_in
     if (is.null(session$python)) suspendInterrupts(with_own_libraries(start_reticulate(may_embed)))
@@ -59,7 +57,9 @@ start_reticulate <- function(may_embed) {
     withr::local_envvar(RETICULATE_MINICONDA_ENABLED = "FALSE")
     if (!reticulate::py_available()) ask_for_python()
     config <- if (may_embed || reticulate::py_available()) attempt(reticulate::py_config())
-    session$python <- (if (is.null(config)) attempt(reticulate::py_discover_config()) else config)$python
+    found <- (if (is.null(config)) attempt(reticulate::py_discover_config()) else config)$python
+    # reticulate 1.28 cannot even describe Python 3.12.
+    session$python <- Find(nzchar, c(found, path.expand(Sys.getenv("RETICULATE_PYTHON")), own_python()))
     # A genesift that the user's own Python code has imported may be of another version.
     if (!may_embed || is.null(config) || reticulate::py_eval("'genesift' in __import__('sys').modules")) return()
     session$answer <- attempt({

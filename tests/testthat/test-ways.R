@@ -83,8 +83,10 @@ test_that("the first call without an engine gives one plain sentence", {
     said <- run_r(quote(mcgfinder("any.maf")), c(RETICULATE_PYTHON = python))
     sentence <- "genesift needs Python [^\n]*No module named 'lazy_loader'[^\n]*install_engine[(][)] once[.]"
     expect_match(said, paste0("^Error: ", sentence, "\nExecution halted\n$"))
+    # One that reticulate cannot make out is still tried.
+    expect_match(run_r(quote(mcgfinder("any.maf")), c(RETICULATE_PYTHON = "/no/python")), "there is no /no/python")
     withr::local_options(genesift.python = "/no/python")
-    expect_error(mcgfinder("any.maf"), "there is no /no/python.*name another", class = "genesift_setup_error")
+    expect_error(mcgfinder("any.maf"), "there is no /no/python.*set options", class = "genesift_setup_error")
     expect_false(engine_status()$ready)
 })
 
