@@ -269,8 +269,8 @@ coca_from_drivers <- function(
 #' - `"gene_sets"`: Show how well the best supported sets are recovered, by their cross-validated AUC. It takes `top`.
 #' - `"groups"`: Draw the genes that differ most between groups: their odds ratios at equal burden and panel, with 95%
 #'   intervals. It takes `top`.
-#' - `"heatmap"`: Draw the expression of a set's first genes, each standardised, with the known genes marked. It takes
-#'   `gene_set`, `top`, `by`, `tracks`, `expression`.
+#' - `"heatmap"`: Draw the expression of a set's first genes, each standardised, with known genes and candidates marked.
+#'   It takes `gene_set`, `top`, `by`, `tracks`, `expression`.
 #' - `"lollipop"`: Plot the patients in whom each residue of a gene is changed. It takes `gene`, `labels`.
 #' - `"network"`: Draw the network's links among the drivers. Genes without a link to another stand in rows below. It
 #'   takes `genes`, `top`.

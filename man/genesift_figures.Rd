@@ -17,8 +17,8 @@ The engine draws the others, and with \code{engine = TRUE} those too: R shows it
 \item \code{"gene_sets"}: Show how well the best supported sets are recovered, by their cross-validated AUC. It takes \code{top}.
 \item \code{"groups"}: Draw the genes that differ most between groups: their odds ratios at equal burden and panel, with 95\%
 intervals. It takes \code{top}.
-\item \code{"heatmap"}: Draw the expression of a set's first genes, each standardised, with the known genes marked. It takes
-\code{gene_set}, \code{top}, \code{by}, \code{tracks}, \code{expression}.
+\item \code{"heatmap"}: Draw the expression of a set's first genes, each standardised, with known genes and candidates marked.
+It takes \code{gene_set}, \code{top}, \code{by}, \code{tracks}, \code{expression}.
 \item \code{"lollipop"}: Plot the patients in whom each residue of a gene is changed. It takes \code{gene}, \code{labels}.
 \item \code{"network"}: Draw the network's links among the drivers. Genes without a link to another stand in rows below. It
 takes \code{genes}, \code{top}.
