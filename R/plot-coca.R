@@ -50,10 +50,13 @@ plot_ranking <- function(genes, n, set, of_change) {
     kind <- ifelse(genes$known, 1, if (is.null(genes[["candidate"]])) 3 else 3 - genes$candidate)
     colours <- ink[c("orange", "blue", "grey")]
     shapes <- c(18, 16, 16)
-    graphics::points(rev(log10(genes$rank)), rev(genes$score), pch = shapes[rev(kind)], col = colours[rev(kind)])
+    for (each in 3:1) {
+        rows <- genes[kind == each, ]
+        graphics::points(log10(rows$rank), rows$score, pch = shapes[each], col = colours[each], cex = 1 + (each == 1))
+    }
     seen <- sort(unique(kind))
     labels <- c("Known", "Candidate", "Other")[seen]
-    graphics::legend("bottomleft", labels, pch = shapes[seen], col = colours[seen], bty = "n")
+    graphics::legend("bottomleft", labels, pch = shapes[seen], col = colours[seen], pt.cex = 1.5, bty = "n")
     first <- seq_len(min(n, nrow(genes)))
     label_points(log10(genes$rank), genes$score, first, genes$gene[first])
     change <- if (is.null(set[["n_changed"]])) "the change was not tested" else paste("genes changed:", set$n_changed)

@@ -24,10 +24,15 @@ plot_oncoplot <- function(fit, genes, clinical, use_maftools, given) {
         tracks[[name]] <- as_track(clinical_column(fit, name, fit$samples$sample), length(tracks))
     }
     tracks <- tracks[union(features, names(tracks))]
-    is_all <- setequal(genes, fit$genes$gene[fit$genes$significant])
-    title <- paste0(finding(fit), " in ", length(columns), " samples", paste(";", length(genes), "shown")[!is_all])
+    called <- fit$genes$gene[fit$genes$significant]
+    part <- sprintf("; of the %d shown, %d among them", length(genes), sum(genes %in% called))
+    if (all(genes %in% called) || length(called) == 0) part <- paste(";", length(genes), "shown")
+    title <- paste0(finding(fit), " in ", length(columns), " samples", part[!setequal(genes, called)])
     given[c("genes", "top", if (!is.null(features)) "clinicalFeatures")] <- NULL
-    if (if (is.null(use_maftools)) length(given) > 0 else use_maftools) {
+    if (is.null(use_maftools) && length(given) > 0 && "Not sequenced" %in% grid) {
+        stop_input("maftools would show unsequenced genes as not mutated. To accept that, set `use_maftools` = TRUE.")
+    }
+    if (c(use_maftools, length(given) > 0)[1]) {
         maftools_oncoplot(fit, genes, columns, tracks, title, given)
     } else {
         base_oncoplot(fit, grid, columns, tracks, title)
@@ -106,7 +111,8 @@ base_oncoplot <- function(fit, grid, columns, tracks, title) {
     painted <- lapply(tracks, function(track) track$key[as.character(track$labels)])
     cells <- rbind(matrix(colours[grid], nrow(grid)), do.call(rbind, painted))
     cells[is.na(cells)] <- ink[["pale"]]
-    labels <- shorten(c(rownames(grid), names(tracks), paste("Burden, 0 to", burden_ceiling(fit))), 20)
+    cut <- if (max(fit$samples$n_mutated_genes) > burden_ceiling(fit)) "+"
+    labels <- shorten(c(rownames(grid), names(tracks), paste0("Burden, 0 to ", burden_ceiling(fit), cut)), 20)
     heights <- -c(seq_len(nrow(grid)), nrow(grid) + 0.5 + seq_along(tracks), -1)
     cex <- cex_for_rows(length(labels) + 2, 0.65)
     withr::local_par(mar = c(length(keys) + 1, lines_for(labels, cex), 2.4, 2.6), las = 1)

@@ -39,6 +39,8 @@ test_that("the oncoplot shows tracks and copy number, and counts only the sample
     text <- figure_text(small_fit, clinical = c("age", "sex"))
     expect_true(all(c("40%", "10%", "Several kinds", "Not sequenced", "Gain", "2: no A", "Burden, 0 to 20") %in% text))
     expect_identical(intersect(text, c("male", "female")), c("female", "male"))
+    small_fit$genes$significant[2] <- FALSE
+    expect_match(figure_text(small_fit, genes = c("A", "B")), "of the 2 shown, 1 among them", all = FALSE)
     expect_error(figure_text(small_fit, clinical = "stage"), "They have: age, sex", class = "genesift_input_error")
     expect_error(figure_text(small_fit, genes = c("A", "C")), "For C, give your MAF", class = "genesift_input_error")
 })
@@ -57,11 +59,12 @@ test_that("maftools is handed the result's numbers and colours, and the user's a
     withr::defer(unloadNamespace("maftools"))
     handed <- function(...) {
         withr::local_options(got = NULL)
-        figure_text(small_fit, ...)
+        figure_text(small_fit, use_maftools = TRUE, ...)
         getOption("got")
     }
 
-    got <- handed(use_maftools = TRUE, clinical = "sex")
+    expect_error(figure_text(small_fit, fontSize = 2), "unsequenced genes", class = "genesift_input_error")
+    got <- handed(clinical = "sex")
     expect_identical(got$genes, c("A", "B"))
     expect_identical(levels(got$maf$Tumor_Sample_Barcode), letters[1:10])
     expect_identical(as.character(got$maf$Variant_Type), c(rep("Unknown", 4), "CNV"))
