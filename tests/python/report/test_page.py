@@ -119,10 +119,9 @@ def test_the_data_is_named_after_its_file(given, name):
 
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_the_page_is_the_same_whatever_matplotlibs_settings_and_whoever_draws(tmp_path):
-    result = members_result()
+    result, others = members_result(), set(multiprocessing.active_children())
     with matplotlib.rc_context({"text.usetex": True, "axes.facecolor": "black"}), drawing_aside():
-        helper = multiprocessing.active_children()[0]
-        helper.kill()
+        (set(multiprocessing.active_children()) - others).pop().kill()
         path = gs.write_report(result, tmp_path / "report.html")
     assert path.read_text(encoding="utf-8") == render(result)
 
