@@ -15,8 +15,8 @@ def markdown(table: pd.DataFrame) -> str:
     def cell(value: object) -> str:
         return "" if pd.isna(value) else f"{value:.2f}" if isinstance(value, float) else str(value)
 
-    rows = [table.columns, ["---"] * table.shape[1], *table.itertuples(index=False)]
-    return "".join(f"| {' | '.join(map(cell, row))} |\n" for row in rows)
+    header, *rows = (f"| {' | '.join(map(cell, row))} |\n" for row in [table.columns, *table.itertuples(index=False)])
+    return header + "|---" * table.shape[1] + "|\n" + "".join(rows)
 
 
 def with_table(page: str, name: str, table: str) -> str:
@@ -61,7 +61,7 @@ def main() -> None:
         "simulations": lambda: simulations.tables(repeats),
         "yeast": lambda: yeast.tables(data, repeats),
         "stem-cells": lambda: stem_cells.tables(stem_cell_study(), data / "genesets/kegg_mouse_2024.gmt", repeats),
-        "colorectal": lambda: colorectal.tables(data, repeats),
+        "colorectal": lambda: colorectal.tables(data),
     }
     for part in arguments.parts or PARTS:
         for name, table in parts[part]().items():

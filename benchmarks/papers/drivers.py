@@ -62,10 +62,11 @@ def tables(data: Path) -> dict[str, pd.DataFrame]:
             "drivers-rivals": rivals(cohort, universe),
             "drivers-cutoffs": cutoffs(cohort, universe),
             "drivers-precision": precision(cohort, universe),
-            "drivers-lambda": [sensitivity(cohort, universe, network)],
+            "drivers-lambda": [sensitivity(cohort, universe, network)] if label == PAPERS_MATRIX else [],
         }.items():
             rows.setdefault(name, []).extend({"Cohort": label} | row for row in found)
-    return {name: pd.DataFrame(found, dtype=object) for name, found in rows.items()}
+    means = pd.DataFrame(rows["drivers-precision"]).groupby("Known", sort=False).mean(numeric_only=True).reset_index()
+    return {name: pd.DataFrame(found, dtype=object) for name, found in rows.items()} | {"drivers-precision": means}
 
 
 def load(data: Path, label: str, network: dict[str, Any]) -> Cohort:
@@ -119,8 +120,9 @@ def cutoffs(cohort: Cohort, universe: Any) -> list[dict[str, Any]]:
     if cohort.label == PAPERS_MATRIX:
         published = {50: 0.31, **published, 500: 0.627}
     return [
-        {"First": cutoff, "Published": published.get(cutoff), **recall.loc[cutoff, "recall"]}
-        for cutoff in sorted({100, 500, *published})
+        {"First": cutoff, "Published": share, **recall.loc[cutoff, "recall"]}
+        for cutoff, share in published.items()
+        if share
     ]
 
 

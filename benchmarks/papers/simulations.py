@@ -35,4 +35,4 @@ def accuracies(simulation: CocaSimulation) -> pd.Series:
         rankings["Fold change"] = gs.evaluate.fold_change(expression, conditions, transform="none")
         rankings["SAM"] = gs.evaluate.sam(expression, conditions, transform="none")
     found = {name: simulation.accuracy(-genes.set_index("gene")["rank"]) for name, genes in rankings.items()}
-    return pd.Series(found | {"Chance": len(simulation.truth) / len(expression)})
+    return pd.Series(found)

@@ -1,4 +1,4 @@
-"""The COCA paper's Table 1: ROC areas by cell-cycle phase and synchronisation, from 20 known genes."""
+"""The COCA paper's Table 1: ROC areas over the cell-cycle phases of each synchronisation, from 20 known genes."""
 
 from pathlib import Path
 
@@ -13,6 +13,7 @@ from .members import held_out_auc
 
 SYNCHRONISATIONS = {"α-factor": "alpha", "cdc15": "cdc15", "elutriation": "elu"}
 N_KNOWN = 20
+AHEAD = "Phases with paper above PCA"
 
 
 def tables(data: Path, repeats: int) -> dict[str, pd.DataFrame]:
@@ -29,8 +30,9 @@ def tables(data: Path, repeats: int) -> dict[str, pd.DataFrame]:
             for draw in range(repeats)
         }
         areas = held_out_auc(expression, trials, {"Variance": gs.evaluate.variance(expression)})
-        for phase, draws in areas.groupby(lambda name: name.split()[0], sort=False):
-            rows.append({"Synchronisation": synchronisation, "Phase": phase, **draws.mean()})
+        by_phase = areas.groupby(lambda name: name.split()[0]).mean()
+        n_ahead = (by_phase["COCA, paper"] > by_phase["PCA correlation"]).sum()
+        rows.append({"Synchronisation": synchronisation, **by_phase.mean(), AHEAD: f"{n_ahead} of {len(by_phase)}"})
     table = pd.DataFrame(rows)
-    table.loc[len(table)] = {"Synchronisation": "Mean", "Phase": "", **table.mean(numeric_only=True)}
-    return {"yeast": table.map(lambda value: f"{value:.3f}" if isinstance(value, float) else value)}
+    table.loc[len(table)] = {"Synchronisation": "Mean", **table.mean(numeric_only=True)}
+    return {"yeast": table.map(lambda value: f"{value:.3f}" if isinstance(value, float) else value, na_action="ignore")}
