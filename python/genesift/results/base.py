@@ -13,7 +13,7 @@ from genesift.core.account import summarise
 
 from .columns import LEFT_OUT, MEANINGS
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def run_record(method: str, parameters: dict[str, Any], *, seed: int | None = None, **facts: Any) -> dict[str, Any]:
