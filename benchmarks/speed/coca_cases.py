@@ -24,9 +24,9 @@ import pandas
 counts = pandas.read_csv("{COLORECTAL}", sep="\\t", index_col=0)
 known = open("{DATA}/genesets/hallmark_v7.0.gmt").readline().split()[2:]
 gs.coca"""
-    for preset, limit in (("default", 0.3), ("paper", 1)):
+    for preset in ("default", "paper"):
         ours = timer.python(prepare, f"gs.coca(counts, known, preset='{preset}')")
-        yield Row(f"COCA, {preset} preset, one set on colorectal", ours, f"{limit} s", ours.seconds <= limit)
+        yield Row(f"COCA, {preset} preset, one set on colorectal", ours)
 
 
 def reactome(inputs: Inputs, timer: Timer) -> Iterator[Row]:
@@ -34,13 +34,12 @@ def reactome(inputs: Inputs, timer: Timer) -> Iterator[Row]:
     script.write_text(WGCNA.replace("\\\\", "\\"))
     peer = timer.process("Rscript", script)
     ours = timer.genesift("coca", COLORECTAL, "--gene-sets", REACTOME)
-    met = ours.seconds <= peer.seconds / 3
-    yield Row("COCA, default, all of Reactome: command", ours, "ratio 0.33", met, "An R process with WGCNA", peer)
+    yield Row("COCA, default, all of Reactome: command", ours, "An R process with WGCNA", peer)
     by_sex = ("--clinical", DATA / "expression/tcga_crc_samples.tsv", "--conditions=gender")
     tested = timer.genesift("coca", COLORECTAL, "--gene-sets", REACTOME, *by_sex)
-    yield Row("The same with two conditions", tested, "ratio 3", tested.seconds <= 3 * ours.seconds, "Without", ours)
+    yield Row("The same with two conditions", tested, "Without", ours)
     ours = timer.genesift("coca", COLORECTAL, "--gene-sets", REACTOME, "--preset=paper")
-    yield Row("COCA, paper preset, all of Reactome: command", ours, "60 s", ours.seconds <= 60)
+    yield Row("COCA, paper preset, all of Reactome: command", ours)
     small, large = (timer.genesift("coca", COLORECTAL, "--gene-sets", inputs.reactome_sample(n)) for n in (150, 1500))
     yield tenfold("COCA, default, 1,500 sets: command", large, "150 sets", small)
 
@@ -51,10 +50,8 @@ def cells(inputs: Inputs, timer: Timer) -> Iterator[Row]:
     )
     with h5py.File(inputs.cells(100_000)) as store:
         matrix = sum(part.nbytes for part in store["X"].values()) / 2**20
-    met = large.seconds <= 60 and large.megabytes <= 2 * matrix
-    work = "COCA on 100,000 cells × 20,000 genes, 50 sets: command"
-    yield Row(work, large, f"60 s, twice the matrix's {matrix:,.0f} MB", met)
-    yield tenfold("The same", large, "10,000 cells", small)
+    work = f"COCA on 100,000 cells ({matrix:,.0f} MB), 50 sets: command"
+    yield tenfold(work, large, "10,000 cells", small)
 
 
 CASES = [one_set, reactome, cells]

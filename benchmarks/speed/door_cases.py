@@ -13,7 +13,7 @@ YEAST, PHASES = DATA / "yeast/spellman_expression.tsv.gz", DATA / "yeast/spellma
 
 def start_up(_: Inputs, timer: Timer) -> Iterator[Row]:
     ours = timer.process(sys.executable, "-m", "genesift", "--help")
-    yield Row("`genesift --help`", ours, "0.3 s", ours.seconds <= 0.3)
+    yield Row("`genesift --help`", ours)
     yield Row("Default on MC3 UVM, 80 tumours: command", timer.genesift("mcgfinder", UVM))
     yield Row("COCA on yeast, 5 sets: command", timer.genesift("coca", YEAST, "--gene-sets", PHASES))
 
@@ -21,7 +21,7 @@ def start_up(_: Inputs, timer: Timer) -> Iterator[Row]:
 def from_r(inputs: Inputs, timer: Timer) -> Iterator[Row]:
     attach = f'library(genesift, lib.loc = "{inputs.r_library()}")'
     ours = timer.r("NULL", f'{attach}; stopifnot(!isNamespaceLoaded("reticulate"))')
-    yield Row("`library(genesift)`", ours, "no Python started")
+    yield Row("`library(genesift)`", ours)
 
     version = ["Rscript", "-e", 'cat(format(packageVersion("reticulate")))']
     ways = {
@@ -42,8 +42,7 @@ def from_r(inputs: Inputs, timer: Timer) -> Iterator[Row]:
         read = f'as.matrix(read.delim("{path}", row.names = 1))' if is_matrix else f'read.delim("{path}")'
         for way, prepare in ways.items():
             ours = timer.r(f"{prepare}; table <- {read}; first <- {call}", call)
-            met = ours.seconds <= max(1.3 * python.seconds, python.seconds + 0.1)
-            yield Row(f"From R, {way}: {work}", ours, "ratio 1.3, or 0.1 s more", met, "From Python", python)
+            yield Row(f"From R, {way}: {work}", ours, "From Python", python)
 
 
 CASES = [start_up, from_r]

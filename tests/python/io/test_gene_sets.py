@@ -96,7 +96,7 @@ LAYOUTS = {
 def test_each_layout_gives_the_same_sets(layout, separator, tmp_path):
     source = LAYOUTS[layout]
     if separator:
-        source = write(tmp_path / "sets.txt", source.to_csv(sep=separator, index=source.index.dtype == object))
+        source = write(tmp_path / "sets.txt", source.to_csv(sep=separator, index=source.index.dtype.kind == "O"))
     assert read_gene_sets(source, Account()) == TWO
 
 
