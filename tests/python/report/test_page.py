@@ -126,7 +126,7 @@ def test_the_page_is_the_same_whatever_matplotlibs_settings_and_whoever_draws(tm
     assert path.read_text(encoding="utf-8") == render(result)
 
 
-def test_the_command_draws_in_other_processes(command, small_maf, tmp_path, monkeypatch):
+def test_the_command_draws_in_another_process(command, small_maf, tmp_path, monkeypatch):
     small_maf.to_csv(tmp_path / "cohort.maf", sep="\t", index=False)
     (tmp_path / "sitecustomize.py").write_text("import atexit, sys; atexit.register(lambda: print(*sys.modules))")
     monkeypatch.setenv("PYTHONPATH", str(tmp_path), prepend=":")
