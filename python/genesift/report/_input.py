@@ -6,7 +6,7 @@ from pathlib import PureWindowsPath
 import pandas as pd
 
 from genesift.results import Result
-from genesift.results.clinical import annotation, annotation_column, is_continuous, is_grouping
+from genesift.results.clinical import annotation, annotation_column, is_grouping
 
 from ._content import Section, View, listing
 from ._table import Table
@@ -40,10 +40,10 @@ def input_tables(result: Result) -> dict[str, Table]:
 
 
 def shown_annotation(result: Result, samples: pd.Series) -> tuple[dict[str, pd.Series], dict[str, str]]:
-    """Columns of groups or amounts, under keys of their own, and their headings. Names and free text stay out."""
+    """Columns of groups, under keys of their own, and their headings. Names and numbers could identify a patient."""
     known = annotation(result.clinical, samples)
     columns = {str(name): annotation_column(known, name, "clinical") for name in known}
-    kept = {name: values for name, values in columns.items() if is_grouping(values) or is_continuous(values)}
+    kept = {name: values for name, values in columns.items() if is_grouping(values)}
     return {f"clinical {name}": values.array for name, values in kept.items()}, {f"clinical {n}": n for n in kept}
 
 

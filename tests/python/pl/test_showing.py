@@ -15,6 +15,8 @@ def windows(monkeypatch):
     """The figures that pyplot held at each call of `show`."""
     shown = []
     pyplot.switch_backend("agg")
+    # Other tests in this process draw through pyplot.
+    pyplot.close("all")
     monkeypatch.setattr(pyplot, "show", lambda: shown.append([pyplot.figure(n) for n in pyplot.get_fignums()]))
     yield shown
     pyplot.close("all")

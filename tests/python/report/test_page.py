@@ -92,10 +92,12 @@ def test_the_page_names_files_but_no_folder_and_no_person(small_maf, tmp_path):
     (folder / "links.tsv").write_text("TP53\tKRAS\n")
     samples = small_maf["Tumor_Sample_Barcode"].unique()
     columns = {"sample": samples, "arm": np.resize(["a", "b"], 60), "name": [f"Secret {n}" for n in range(60)]}
-    pd.DataFrame(columns).to_csv(folder / "clinical.csv", index=False)
+    pd.DataFrame(columns).assign(record=np.arange(60) + 7_345_001).to_csv(folder / "clinical.csv", index=False)
     options = {"clinical": folder / "clinical.csv", "network": folder / "links.tsv", "groups": "arm"}
     page = render(gs.mcgfinder([folder / "lung.maf.gz"], **options))
     assert "secret" not in (re.sub('base64,[^"]*|plain"[^<]*', "", page) + json.dumps(tables(page))).lower()
+    assert "clinical arm" in json.dumps(tables(page))
+    assert "clinical record" not in json.dumps(tables(page))
     assert "<h1>lung</h1>" in page
     assert all(each in section(page, "methods") for each in ("lung.maf.gz", "clinical.csv", "links.tsv"))
     assert without_folders(f"There is no file {folder / 'x.maf'}.") == "There is no file x.maf."
