@@ -147,7 +147,8 @@ def _require_samples(samples: np.ndarray, where: str) -> None:
     if len(samples) < LEAST_SAMPLES:
         raise InputError(
             f"COCA needs at least {LEAST_SAMPLES} samples with values{where}, and found {len(samples)}"
-            f"{': ' if len(samples) else ''}{examples(samples)}. It compares genes across samples, so add samples."
+            f"{': ' if len(samples) else ''}{examples(samples)}. Add samples"
+            + (", or leave that label blank in `conditions`." if where else ": it compares genes across them.")
         )
 
 
