@@ -5,7 +5,7 @@ import pandas as pd
 import genesift as gs
 from genesift.evaluate import CocaSimulation
 
-DECIBELS = (10, 6, 2, 0, -2, -6, -10)
+DECIBELS = (10, 6, 0, -6, -10)
 
 
 def tables(repeats: int) -> dict[str, pd.DataFrame]:

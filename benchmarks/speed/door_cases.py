@@ -14,7 +14,7 @@ YEAST, PHASES = DATA / "yeast/spellman_expression.tsv.gz", DATA / "yeast/spellma
 def start_up(_: Inputs, timer: Timer) -> Iterator[Row]:
     ours = timer.process(sys.executable, "-m", "genesift", "--help")
     yield Row("`genesift --help`", ours)
-    yield Row("Default on MC3 UVM, 80 tumours: command", timer.genesift("mcgfinder", UVM))
+    yield Row("Default on UVM, 80 tumours: command", timer.genesift("mcgfinder", UVM))
     yield Row("COCA on yeast, 5 sets: command", timer.genesift("coca", YEAST, "--gene-sets", PHASES))
 
 
@@ -29,9 +29,9 @@ def from_r(inputs: Inputs, timer: Timer) -> Iterator[Row]:
         "worker": f'{attach}; options(genesift.python = "{sys.executable}")',
     }
     calls = {
-        "mCGfinder on MC3 BRCA": (BRCA, "mcgfinder(table)"),
-        "mCGfinder on MC3 UVM": (UVM, "mcgfinder(table)"),
-        "COCA, all of Reactome": (COLORECTAL, f'coca(table, "{REACTOME}")'),
+        "mCGfinder on BRCA": (BRCA, "mcgfinder(table)"),
+        "mCGfinder on UVM": (UVM, "mcgfinder(table)"),
+        "COCA, Reactome": (COLORECTAL, f'coca(table, "{REACTOME}")'),
         "COCA on yeast": (YEAST, f'coca(table, "{PHASES}")'),
     }
     for work, (path, call) in calls.items():
@@ -42,7 +42,7 @@ def from_r(inputs: Inputs, timer: Timer) -> Iterator[Row]:
         read = f'as.matrix(read.delim("{path}", row.names = 1))' if is_matrix else f'read.delim("{path}")'
         for way, prepare in ways.items():
             ours = timer.r(f"{prepare}; table <- {read}; first <- {call}", call)
-            yield Row(f"From R, {way}: {work}", ours, "From Python", python)
+            yield Row(f"R, {way}: {work}", ours, "Python", python)
 
 
 CASES = [start_up, from_r]

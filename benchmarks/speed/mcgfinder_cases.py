@@ -31,16 +31,16 @@ cohort, network = gs.read_maf("{matrix}"), read_network(options["network"], opti
     for label, flag in (("no report", "--no-report"), ("with report", "--report")):
         ours = timer.genesift("mcgfinder", matrix, "--preset=paper", *network, flag)
         work = f"Paper preset on the 66 MB matrix: command, {label}"
-        yield Row(work, ours, "A process that calls `pandas.read_csv`", pandas)
+        yield Row(work, ours, "`pandas.read_csv`", pandas)
 
 
 def brca(_: Inputs, timer: Timer) -> Iterator[Row]:
     ours = timer.python(f"cohort = gs.read_maf('{BRCA}')", "gs.mcgfinder(cohort)")
-    yield Row("Default on MC3 BRCA, after reading", ours)
+    yield Row("Default on BRCA, after reading", ours)
     without, ours = timer.genesift("mcgfinder", BRCA, "--no-report"), timer.genesift("mcgfinder", BRCA)
-    yield Row("Default on MC3 BRCA: command", ours, "No report", without)
+    yield Row("Default on BRCA: command", ours, "No report", without)
     pandas = timer.process(sys.executable, "-c", f"import pandas; pandas.read_csv('{BRCA}', sep='\\t')")
-    yield Row("The same", ours, "A process that calls `pandas.read_csv`", pandas)
+    yield Row("The same", ours, "`pandas.read_csv`", pandas)
 
 
 def subgroups(_: Inputs, timer: Timer) -> Iterator[Row]:
@@ -49,7 +49,7 @@ def subgroups(_: Inputs, timer: Timer) -> Iterator[Row]:
         timer.python(prepare, f"gs.mcgfinder(cohort, {options})", clock="process_time")
         for options in ("", "max_components=1, compare=['TP53']")
     )
-    work = "Default on MC3 BRCA, after reading, CPU"
+    work = "Default on BRCA, after reading, CPU"
     yield Row(work, ours, "Without subgroups and pairs", without)
     prepare += """
 from genesift.core.options import complete
@@ -68,7 +68,7 @@ def wide_maf(inputs: Inputs, timer: Timer) -> Iterator[Row]:
         columns = f'strsplit("{MAF_COLUMNS}", " ")[[1]]'
         fread = timer.r("library(data.table); setDTthreads(0)", f"fread({source}, select = {columns})")
         ours = timer.python("gs.read_maf", f"gs.read_maf('{path}')")
-        peer = "`data.table::fread`, same columns, all cores"
+        peer = "`data.table::fread`"
         yield Row(f"`read_maf`, 1M rows × 100 columns, {label}", ours, peer, fread)
     ours = timer.genesift("mcgfinder", inputs.wide_maf())
     yield Row("Default on that file: command", ours)
