@@ -78,6 +78,11 @@ def small_maf():
     return gs.evaluate.simulate_cohort(60, burden=40, frequency=(0.2, 0.4)).mutations
 
 
+def pytest_itemcollected(item):
+    if "shared" in item.fixturenames:
+        item.add_marker("third_party_data")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     """In CI every tool and data set is present, so a skip hides a fault."""
