@@ -11,6 +11,7 @@ import click
 
 from genesift._version import __version__
 from genesift.core.errors import GenesiftError, GenesiftWarning
+from genesift.core.process import dedicate
 
 from .coca import coca
 from .common import with_flags
@@ -27,8 +28,7 @@ def genesift() -> None:
 
 
 def main() -> None:
-    # The libraries' many objects live to the end. Sweeping them, now or at exit, is a sixth of a short run.
-    gc.set_threshold(1_000_000)
+    dedicate()
     logger = logging.getLogger("genesift")
     logger.addHandler(_ToTerminal())
     logger.setLevel(logging.INFO)
@@ -52,6 +52,7 @@ def main() -> None:
     except MemoryError:
         _fail("Error: Out of memory. Use a larger machine, or a smaller `n_jobs`.", 1)
     finally:
+        # Or Python would sweep the libraries' objects as it exits.
         gc.freeze()
 
 

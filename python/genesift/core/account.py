@@ -90,7 +90,8 @@ def leave_out_genes(account: Account, adata: "AnnData", reason: str, genes: pd.I
     """Leave out genes of a cohort that has been read, and their mutations with them."""
     account.leave_out("mutations", "genes", reason, len(genes), genes)
     if (rows := adata.uns.get("mutations")) is not None:
-        unit, counts = "rows", rows["gene"].value_counts().reindex(genes, fill_value=0).to_numpy()
+        named = rows["gene"][rows["gene"].isin(genes)].astype(object)
+        unit, counts = "rows", named.value_counts().reindex(genes, fill_value=0).to_numpy()
     elif account.used("mutations", "entries"):
         unit, counts = "entries", pd.Series(np.ravel((adata.X > 0).sum(axis=0)), adata.var_names)[genes].to_numpy()
     else:

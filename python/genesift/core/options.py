@@ -37,12 +37,12 @@ class Option:
     # The declared type, which `specs` fills in.
     hint: object = None
 
-    @property
+    @functools.cached_property
     def choices(self) -> tuple[object, ...]:
         first = next(alternatives(self.hint))
         return get_args(first) if get_origin(first) is Literal else ()
 
-    @property
+    @functools.cached_property
     def kind(self) -> type:
         """bool, int, float or str; or `object` for the rest, which the shell gives as text."""
         first, *others = alternatives(self.hint)

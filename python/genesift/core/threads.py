@@ -3,21 +3,20 @@
 The methods hold BLAS to one thread, and work is cut into pieces by the size of the data alone.
 """
 
+import functools
+import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
-# SciPy has a BLAS of its own, which can be held only once it is loaded.
-import scipy.linalg  # noqa: F401
 from joblib import effective_n_jobs
 from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
 Outcome = TypeVar("Outcome")
 
-_LIBRARIES = ThreadpoolController()
 _limit, _counting, _holders = ExitStack(), threading.Lock(), 0
 
 
@@ -26,8 +25,7 @@ def one_blas_thread() -> Iterator[None]:
     """BLAS rounds differently with each number of threads. That number is the process's, so the last out resets it."""
     global _holders
     with _counting:
-        if not _holders:
-            _limit.enter_context(_LIBRARIES.limit(limits=1, user_api="blas"))
+        _limit.enter_context(_libraries("scipy.linalg" in sys.modules).limit(limits=1, user_api="blas"))
         _holders += 1
     try:
         yield
@@ -53,3 +51,9 @@ def in_threads(work: Callable[[Item], Outcome], items: Sequence[Item], n_jobs: i
 
 def pieces(count: int, size: int) -> list[slice]:
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+@functools.cache
+def _libraries(_with_scipy: bool) -> ThreadpoolController:
+    """Those that are loaded. SciPy has a BLAS of its own, which not every method imports."""
+    return ThreadpoolController()

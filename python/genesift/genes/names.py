@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from importlib import resources
 
 import numpy as np
+import pandas as pd
 import polars as pl
 
 
@@ -22,27 +23,24 @@ def read_columns(*names: str) -> pl.DataFrame:
 
 def current_symbols(names: Iterable[str]) -> list[str]:
     """Today's symbol for each name. An unknown or ambiguous name stays, less any Ensembl version."""
-    return _current(_as_series(names), spellings()).to_list()
+    return _current(_as_array(names)).tolist()
 
 
 def is_human_gene(names: Iterable[str]) -> np.ndarray:
-    return _look_up(_plain(_as_series(names)), spellings(), "symbol").is_not_null().to_numpy(writable=True)
+    return _look_up(_as_array(names))[1] >= 0
 
 
 def match(query: Iterable[str], target: Iterable[str], exact: bool = False) -> np.ndarray:
     """The position in `target` of each name in `query`, or -1: as written if possible, else by today's symbol."""
-    wanted = _as_series(query)
-    offered = pl.DataFrame({"name": _as_series(target)}).with_row_index("position")
-    positions = _look_up(wanted, offered, "position")
-    if not exact and positions.has_nulls():
-        symbols = _current(wanted, spellings())
-        relevant = spellings().filter(pl.col("symbol").is_in(symbols.filter(positions.is_null()).implode()))
-        offered = offered.with_columns(symbol=_current(offered["name"], relevant))
-        offered = offered.filter(pl.col("symbol").is_in(symbols.implode()))
+    wanted, offered = _as_array(query), _as_array(target)
+    positions = _first_positions(wanted, offered)
+    if not exact and len(offered) and len(missing := np.flatnonzero(positions < 0)):
+        symbols, theirs = _current(wanted[missing]), _current(offered)
+        rivals = np.flatnonzero(_first_positions(theirs, symbols) >= 0)
         # Where several spellings of a gene are on offer, the choice must not depend on their order.
-        offered = offered.sort(pl.col("name") != pl.col("symbol"), "name", "position")
-        positions = positions.fill_null(_look_up(symbols, offered.select("position", name="symbol"), "position"))
-    return positions.cast(pl.Int64).fill_null(-1).to_numpy(writable=True)
+        rivals = rivals[np.lexsort((offered[rivals].astype(str), offered[rivals] != theirs[rivals]))]
+        positions[missing] = np.append(rivals, -1)[_first_positions(symbols, theirs[rivals])]
+    return positions
 
 
 @functools.cache
@@ -63,22 +61,34 @@ def spellings() -> pl.DataFrame:
     )
 
 
-def _as_series(names: Iterable[str]) -> pl.Series:
-    return pl.Series("name", names.tolist() if hasattr(names, "tolist") else list(names), dtype=pl.String)
+@functools.cache
+def _index() -> pd.Index:
+    """Unlike a join with `spellings`, it hashes the names only once."""
+    return pd.Index(spellings()["name"].to_numpy(), dtype=object)
 
 
-def _look_up(names: pl.Series, table: pl.DataFrame, column: str) -> pl.Series:
-    """`column` of the first row of `table` that has each name."""
-    keys = names.to_frame("name")
-    found = table.filter(pl.col("name").is_in(names.implode())).unique("name", keep="first")
-    return keys.join(found, on="name", how="left", maintain_order="left")[column]
+def _as_array(names: Iterable[str]) -> np.ndarray:
+    return np.asarray(names if hasattr(names, "dtype") else list(names), object)
 
 
-def _plain(names: pl.Series) -> pl.Series:
-    """Without an Ensembl version, and with C6ORF165 spelled C6orf165."""
-    return names.str.replace(r"^(ENS[A-Z]*G\d+)\.\d+$", "$1").str.replace(r"^(C(?:\d+|X|Y))ORF(\d)", "${1}orf${2}")
+def _first_positions(names: np.ndarray, among: np.ndarray) -> np.ndarray:
+    """-1 for a name that is not among them."""
+    index = pd.Index(among, dtype=object)
+    first = np.flatnonzero(~index.duplicated())
+    return np.append(first, -1)[index[first].get_indexer(pd.Index(names, dtype=object))]
 
 
-def _current(names: pl.Series, known: pl.DataFrame) -> pl.Series:
-    names = _plain(names)
-    return _look_up(names, known, "symbol").fill_null(names)
+def _look_up(names: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The names without an Ensembl version and with C6ORF165 spelled C6orf165, and their rows of `spellings`, or -1."""
+    plain, rows = names.copy(), _index().get_indexer(pd.Index(names, dtype=object))
+    if len(unknown := np.flatnonzero(rows < 0)):
+        text = pl.Series(names[unknown].tolist(), dtype=pl.String).str.replace(r"^(ENS[A-Z]*G\d+)\.\d+$", "$1")
+        plain[unknown] = text.str.replace(r"^(C(?:\d+|X|Y))ORF(\d)", "${1}orf${2}").to_numpy()
+        rows[unknown] = _index().get_indexer(pd.Index(plain[unknown], dtype=object))
+    return plain, rows
+
+
+def _current(names: np.ndarray) -> np.ndarray:
+    symbols, rows = _look_up(names)
+    symbols[rows >= 0] = spellings()["symbol"].gather(rows[rows >= 0]).to_numpy()
+    return symbols

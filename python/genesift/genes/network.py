@@ -24,6 +24,6 @@ def builtin_network() -> Network:
     """Human genes linked by shared, specific Gene Ontology annotations (scripts/build_network.py)."""
     with np.load(NETWORK_FILE) as stored:
         genes = stored["genes"].astype(str).astype(object)
-        later, starts = stored["later_neighbours"], stored["starts"]
-    upper = sparse.csr_array((np.ones(len(later)), later.astype(np.int32), starts), shape=(len(genes), len(genes)))
+        later, starts = (stored[name].astype(np.int32) for name in ("later_neighbours", "starts"))
+    upper = sparse.csr_array((np.ones(len(later)), later, starts), shape=(len(genes), len(genes)))
     return Network(genes, sparse.csr_array(upper + upper.T), "builtin")

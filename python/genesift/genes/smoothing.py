@@ -12,8 +12,9 @@ class Smoother:
     def __init__(self, adjacency: sparse.csr_array, strength: float) -> None:
         degree = adjacency.sum(axis=1)
         isolated = degree == 0
-        scale = sparse.diags_array(1 / np.sqrt(np.where(isolated, 1, degree)))
-        self.walk = sparse.csr_array(scale @ adjacency @ scale + sparse.diags_array(isolated.astype(float)))
+        scale, walk = 1 / np.sqrt(np.where(isolated, 1, degree)), adjacency.astype(float)
+        walk.data = np.repeat(scale, np.diff(walk.indptr)) * walk.data * scale[walk.indices]
+        self.walk = sparse.csr_array(walk + sparse.diags_array(isolated.astype(float)))
         self.strength = strength
 
     def damping(self, weight: float) -> float:

@@ -5,7 +5,7 @@ import pandas as pd
 from natsort import natsorted
 
 from genesift.core.errors import InputError, examples
-from genesift.io.tables.text import as_text, clean
+from genesift.io.tables.text import as_index, as_names
 
 # More colours than this cannot be told apart.
 MOST_GROUPS = 30
@@ -15,7 +15,7 @@ MOST_NUMBERED_GROUPS = 5
 
 def as_read(names: pd.Index) -> pd.Index:
     """Names as a result has them: the readers trim spaces and quotes."""
-    return pd.Index(clean(as_text(names)).fill_null("").to_numpy(), dtype=object)
+    return as_index(as_names(names).fill_null(""))
 
 
 def with_obs(clinical: pd.DataFrame, obs: pd.DataFrame) -> pd.DataFrame:

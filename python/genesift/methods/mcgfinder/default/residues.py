@@ -37,7 +37,8 @@ def with_places(
     hotspots = hotspots.assign(share=hotspots["n_carriers"] / hotspots["gene"].map(genes["n_carriers"]))
     hotspots = hotspots.merge(_changes(events[in_called & is_shared], elsewhere[in_called & is_shared]))
 
-    leading = genes.sort_values(["pvalue", "n_mutated", "gene"], ascending=[True, False, True]).index[:MOST]
+    contenders = genes[["pvalue", "n_mutated", "gene"]].nsmallest(MOST, "pvalue", keep="all")
+    leading = contenders.sort_values(list(contenders), ascending=[True, False, True]).index[:MOST]
     events = events[np.isin(events.gene, leading)]
     residues = _by_residue(events, kind=np.where(events.effect == MISSENSE, "missense", "truncating"))
     tables = {

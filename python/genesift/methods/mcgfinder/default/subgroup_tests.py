@@ -54,5 +54,6 @@ def _shares(
         groups = passengers.stratum[effect] * n_components + membership
         exposure = passengers.coverage.totals(passengers.exposure[effect], groups, N_STRATA * n_components, genes)
         exposure = exposure.reshape(len(genes), N_STRATA, n_components)
-        expected[genes] += np.einsum("gs,gsc->gc", count / np.maximum(exposure.sum(axis=2), 1e-300), exposure)
+        in_stratum = np.maximum(np.einsum("gsc->gs", exposure), 1e-300)
+        expected[genes] += np.einsum("gs,gsc->gc", count / in_stratum, exposure)
     return observed.reshape(n_genes, -1), expected

@@ -161,7 +161,9 @@ def _spellings(
 ) -> np.ndarray:
     """Of several spellings of one gene, the one with the most mutated samples."""
     columns = pd.DataFrame({"name": names, "gene": gene_of_column, "n": np.bincount(entries.col, minlength=len(names))})
-    columns = columns[gene_of_column >= 0].sort_values(["n", "name"]).drop_duplicates("gene", keep="last")
+    columns = columns[gene_of_column >= 0]
+    rivals = columns[columns["gene"].duplicated(keep=False)].sort_values(["n", "name"])
+    columns = columns.drop(rivals.index[rivals["gene"].duplicated(keep="last")])
     genes = background.genes.astype(object)
     genes[columns["gene"]] = columns["name"]
     return genes

@@ -62,12 +62,12 @@ class _Counts:
             log_factorial[np.repeat(cell, self.sizes) + sign * self.shift]
             for cell, sign in zip(tables.T, (1, -1, -1, 1), strict=True)
         )
-        self._untilted = self._moments(np.zeros(test.max() + 1))[0]
+        self._untilted = self._moments(np.zeros(test.max() + 1))
 
     def tail(self, edge: np.ndarray, side: np.ndarray) -> np.ndarray:
         """The chance of a shift beyond `edge`, which lies between two counts; above it where `side` is 1."""
         tilt, cumulant, variance = self.tilt(edge, 0)
-        root = np.sqrt(2 * np.maximum(tilt * edge - cumulant + self._untilted, 0))
+        root = np.sqrt(2 * np.maximum(tilt * edge - cumulant + self._untilted[0], 0))
         # Next to the mean the correction is 0/0, and the tail near a half.
         far = root > 0.01
         root[far] += np.log(2 * np.sinh(np.abs(tilt[far]) / 2) * np.sqrt(variance[far]) / root[far]) / root[far]
@@ -76,8 +76,8 @@ class _Counts:
     def tilt(self, mean: np.ndarray, precision: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """The log odds ratio that gives the shift this mean, under a prior; the cumulant and information there."""
         tilt, low, high = np.zeros(len(mean)), np.full(len(mean), -WIDEST), np.full(len(mean), WIDEST)
+        cumulant, first, second = self._untilted
         while True:
-            cumulant, first, second = self._moments(tilt)
             gap, information = mean - first - precision * tilt, second + precision
             step = (gap / information).clip(-2, 2)
             if (settled := np.abs(step) < SETTLED).all():
@@ -85,6 +85,7 @@ class _Counts:
             low, high = np.where(gap > 0, tilt, low), np.where(gap < 0, tilt, high)
             newton = tilt + step
             tilt = np.where(settled, tilt, np.where((low < newton) & (newton < high), newton, (low + high) / 2))
+            cumulant, first, second = self._moments(tilt)
 
     def _moments(self, tilt: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """Each test's cumulant function, up to a constant, and the mean and variance of its shift."""

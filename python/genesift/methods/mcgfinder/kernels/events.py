@@ -84,12 +84,16 @@ def incidence(rows: np.ndarray, columns: np.ndarray, shape: tuple[int, int]) -> 
 
 
 def numbered(*columns: np.ndarray) -> np.ndarray:
-    """A number for each distinct row, from 0 in sorted order."""
-    order = np.lexsort(columns[::-1])
-    is_new = np.any([column[order[1:]] != column[order[:-1]] for column in columns], axis=0)
-    numbers = np.zeros(len(order), np.int64)
-    numbers[order[1:]] = np.cumsum(is_new)
-    return numbers
+    """A number for each distinct row of whole numbers, from 0 in sorted order."""
+    key, size = np.zeros(len(columns[0]), np.int64), 1
+    for column in columns:
+        low, high = int(column.min(initial=0)), int(column.max(initial=0))
+        # One key sorts several times faster than many. Ranks keep the order where the values would overflow it.
+        if size * (high - low + 1) >= 2**63:
+            key, column = (np.unique(each, return_inverse=True)[1] for each in (key, column))
+            size, low, high = len(key), 0, len(key)
+        key, size = key * (high - low + 1) + (column.astype(np.int64) - low), size * (high - low + 1)
+    return np.unique(key, return_inverse=True)[1]
 
 
 def per_value(column: pd.Series, convert: Callable[[pd.Index], object]) -> np.ndarray:

@@ -2,9 +2,9 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from .events import Events, incidence
+from .linked import linked_groups
 from .segments import runs
 
 # A sample's likely relative is sought among the carriers of its rarest shared mutations.
@@ -46,7 +46,7 @@ def find_patients(labels: np.ndarray, events: Events, places: np.ndarray) -> np.
         first, second = _relatives(carried, telling, certain)
         if not len(first):
             return patient
-        patient = connected_components(incidence(first, second, (n_patients, n_patients)), directed=False)[1][patient]
+        patient = linked_groups(first, second, n_patients)[patient]
 
 
 def _relatives(

@@ -2,12 +2,12 @@
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
 
 from genesift.genes.background import MISSENSE
 from genesift.methods.mcgfinder.default.passengers import BURDEN_PRIOR, Passengers
 from genesift.methods.mcgfinder.kernels.cohort import Cohort
 from genesift.methods.mcgfinder.kernels.events import SUBSTITUTIONS, Events
+from genesift.methods.mcgfinder.kernels.linked import linked_groups
 
 from .mixture import PRIOR_PATIENTS, Tumours
 
@@ -41,7 +41,8 @@ def find_lesions(mutated: np.ndarray, sequenced: np.ndarray, alike: np.ndarray) 
     n_sequenced = together.diagonal()
     same_patients = together == np.maximum.outer(n_sequenced, n_sequenced)
     apart = mutated.T @ mutated * n_sequenced <= MOST_OVERLAP * np.outer(carriers, carriers)
-    return connected_components(alike & apart & same_patients, directed=False)[1]
+    first, second = np.nonzero(alike & apart & same_patients)
+    return linked_groups(first, second, len(alike))
 
 
 def passenger_means(passengers: Passengers, genes: np.ndarray) -> np.ndarray:
