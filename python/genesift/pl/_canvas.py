@@ -7,10 +7,12 @@ from typing import Any
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis
-from matplotlib.collections import PolyCollection
+from matplotlib.collections import PathCollection
+from matplotlib.colors import to_rgba_array
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
+from matplotlib.path import Path
 from matplotlib.ticker import NullLocator
 from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
@@ -61,8 +63,8 @@ def shorten(name: object, most: int = 24) -> str:
 
 
 def name_ticks(axis: Axis, positions: Iterable[float], names: Iterable[str], **style: Any) -> None:
+    axis.set_tick_params(length=0, tick1On=False)
     axis.set_ticks(list(positions), list(names), **LITERAL, **style)
-    axis.set_tick_params(length=0)
 
 
 def plain_log_ticks(axis: Axis) -> None:
@@ -85,11 +87,14 @@ def hide_frame(ax: Axes) -> None:
 
 def draw_boxes(
     ax: Axes, x: ArrayLike, y: ArrayLike, width: ArrayLike, height: ArrayLike, colours: Any
-) -> PolyCollection:
-    """Many rectangles as one artist, which draws quickly. The colours repeat if they are fewer."""
+) -> PathCollection:
+    """Rectangles that do not overlap, as one path for each colour, which draws quickly. Fewer colours repeat."""
     x, y, width, height = (each.reshape(-1, 1) for each in np.broadcast_arrays(x, y, width, height))
     corners = np.stack([x + width * [0, 1, 1, 0], y + height * [0, 0, 1, 1]], axis=2)
-    boxes = PolyCollection(list(corners), facecolors=colours, linewidths=0, snap=False)
+    fills, fill = np.unique(to_rgba_array(colours), axis=0, return_inverse=True)
+    fill = np.resize(fill, len(corners))
+    paths = [Path.make_compound_path_from_polys(corners[fill == at]) for at in range(len(fills))]
+    boxes = PathCollection(paths, facecolors=fills, linewidths=0, snap=False)
     ax.add_collection(boxes, autolim=False)
     return boxes
 

@@ -79,7 +79,7 @@ def qq(
     result = held_result(data, McgfinderResult, key)
     labels = checked_count("labels", labels, least=0)
     column = "p_combined" if "p_combined" in result.genes else "pvalue"
-    genes = result.genes.dropna(subset=column).sort_values(column, kind="stable")
+    genes = result.genes[["gene", "significant", column]].dropna(subset=column).sort_values(column, kind="stable")
     n = len(genes)
     observed = -np.log10(np.maximum(genes[column].to_numpy(), np.finfo(float).tiny))
     expected = -np.log10(np.arange(1, n + 1) / (n + 1))

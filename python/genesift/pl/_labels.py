@@ -93,5 +93,6 @@ class PointLabels(Artist):
 def _covered(places: np.ndarray, points: np.ndarray, reach: np.ndarray) -> np.ndarray:
     """For each place, how many points lie within reach of it along both axes."""
     reach = np.broadcast_to(reach, points.shape)
-    near = ((points + reach > places.min(axis=0)) & (points - reach < places.max(axis=0))).all(axis=1)
-    return (np.abs(places[:, None] - points[near]) < reach[near]).all(axis=2).sum(axis=1)
+    near = np.logical_and(*((points + reach > places.min(axis=0)) & (points - reach < places.max(axis=0))).T)
+    within_x, within_y = (np.abs(places[:, [axis]] - points[near, axis]) < reach[near, axis] for axis in (0, 1))
+    return np.count_nonzero(within_x & within_y, axis=1)

@@ -33,13 +33,24 @@ def test_a_result_without_the_table_is_told_how_to_get_it(draw):
         draw(drivers_result())
 
 
+def boxes(collection):
+    """Each rectangle's middle, height and colour."""
+    rows = [
+        (*corners[:4].mean(axis=0), np.ptp(corners[:4, 1]), to_hex(colour))
+        for path, colour in zip(collection.get_paths(), collection.get_facecolors(), strict=True)
+        for corners in path.vertices.reshape(-1, 5, 2)
+    ]
+    return pd.DataFrame(rows, columns=["x", "y", "height", "colour"])
+
+
 def test_profiles_show_each_share_and_colour_only_markers(result):
     ax = pl.subgroups(result, top=100).axes[0]
-    bars = ax.collections[1]
-    heights = [np.ptp(path.vertices[:, 1]) for path in bars.get_paths()]
-    np.testing.assert_allclose(heights, 0.8 * result.profiles["share"])
-    is_grey = [to_hex(colour) == palette("ink")["grey"] for colour in bars.get_facecolors()]
-    assert is_grey == (~result.profiles["marks"]).tolist()
+    bars, genes = boxes(ax.collections[1]), [label.get_text() for label in ax.get_xticklabels()]
+    bars.index = [(round(y) + 1, genes[round(x)]) for x, y in zip(bars["x"], bars["y"], strict=True)]
+    assert len(bars) == len(result.profiles)
+    bars = bars.loc[list(zip(result.profiles["component"], result.profiles["gene"], strict=True))]
+    np.testing.assert_allclose(bars["height"], 0.8 * result.profiles["share"])
+    assert (bars["colour"] == palette("ink")["grey"]).tolist() == (~result.profiles["marks"]).tolist()
 
 
 def test_the_oncoplot_names_the_subgroups(result):
@@ -50,11 +61,15 @@ def test_the_oncoplot_names_the_subgroups(result):
 def test_only_significant_pairs_are_coloured_and_by_their_direction(result):
     inks = {colour.lower(): name for name, colour in palette("ink").items()}
     ax = pl.pairs(result, top=100).axes[0]
-    colours = pd.Series([inks[to_hex(colour)] for colour in ax.collections[0].get_facecolors()])
+    cells, genes = boxes(ax.collections[0]).round(), np.array(result.run["compared"])
+    cells.index = list(map(tuple, genes[cells[["x", "y"]].astype(int)]))
+    assert len(cells) == len(result.pairs)
+    cells = cells.loc[list(zip(result.pairs["gene"], result.pairs["other"], strict=True))].reset_index()
+    colours = cells["colour"].map(inks)
     is_called = result.pairs["qvalue"] < 0.05
     assert colours.isin(["blue", "sky"]).equals(is_called & (result.pairs["log_odds"] < 0))
     assert colours.isin(["orange", "vermilion"]).equals(is_called & (result.pairs["log_odds"] > 0))
-    assert all(path.vertices[0, 0] < path.vertices[0, 1] for path in ax.collections[0].get_paths())
+    assert (cells["x"] < cells["y"]).all()
 
 
 def test_two_groups_have_one_row_for_each_gene_with_its_odds_ratio(result):
