@@ -15,6 +15,7 @@ from genesift.results import CohortResults, McgfinderResult, Result
 from genesift.results.folder import files_of, folder_names, read_folder, reserve
 from genesift.results.output import read_record, write_file
 from genesift.results.stored import as_result
+from genesift.results.swap import Files
 
 
 class WritingOptions(TypedDict, total=False):
@@ -94,21 +95,22 @@ def write_cohorts(results: CohortResults, folder: Path, report: bool, n_jobs: in
     """Write each cohort's folder, then their overview. In what is returned, those not written count as failed."""
     folders = folder_names(results)
 
-    def write_one(name: str, files: dict[str, bytes]) -> None:
+    def write_one(name: str, files: Files) -> None:
         with reserve(folder / folders[name], McgfinderResult.method, _inputs(results[name])) as store:
             store(files)
 
     with reserve(folder, results.method, [_inputs(result) for result in results.values()]) as store:
         # An earlier overview must not outlast the results that it describes.
-        store({})
+        store([])
         errors: dict[str, str] = {}
-        overview: dict[str, bytes] = {}
+        overview: Files = []
+        jobs = {name: (results[name], report) for name in results}
         # Only this process writes, so no worker is killed in a swap or outlives the lock.
-        for name, files in run_each(_files, {name: (results[name], report) for name in results}, "Writing", n_jobs):
+        for name, files in run_each(_all_files, jobs, "Writing", n_jobs):
             if error := files if isinstance(files, GenesiftError) else attempt(write_one, name, files):
                 errors[name] = str(error)
             # Made while the workers are busy, not after them.
-            overview = overview or _files(results, report)
+            overview = overview or _all_files(results, report)
         if len(errors) == len(results):
             raise OutputError("\n".join(f"{name}: {error}" for name, error in errors.items()))
         if errors:
@@ -132,5 +134,10 @@ def _inputs(result: Result) -> list[object]:
     return [result.run["inputs"], result.run["parameters"]]
 
 
-def _files(result: Result | CohortResults, report: bool) -> dict[str, bytes]:
+def _files(result: Result | CohortResults, report: bool) -> Files:
     return files_of(result, begin_report(result, linked=True) if report else None)
+
+
+def _all_files(result: Result | CohortResults, report: bool) -> Files:
+    """Made now, not as they are stored."""
+    return list(_files(result, report))

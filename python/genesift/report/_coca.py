@@ -1,5 +1,6 @@
 """What COCA's report says."""
 
+import dataclasses
 import re
 from collections.abc import Iterator
 from urllib.parse import quote
@@ -43,7 +44,15 @@ def content(result: CocaResult) -> Content:
         tables | input_tables(result),
         {"set": _set_card(), "gene": Card("ranked", "gene", [places])},
         "is not in the expression data" if len(result.scores) else "is not among the listed genes",
+        _with_best_set(result),
     )
+
+
+def _with_best_set(result: CocaResult) -> CocaResult:
+    """The figures show no other set's rows, and thousands of sets would be slow to send to the process that draws."""
+    best, tables = result.ranked_sets["gene_set"].iloc[0], result.tables()
+    own = {name: tables[name][tables[name]["gene_set"] == best] for name in ("genes", "samples", "scores")}
+    return dataclasses.replace(result, **own)
 
 
 def _leading(result: CocaResult, most: int) -> pd.DataFrame:

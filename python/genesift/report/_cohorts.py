@@ -64,6 +64,7 @@ def content(results: CohortResults, linked: bool) -> Content:
         tables,
         {"gene": Card("genes", "gene", parts)},
         _UNCALLED,
+        results.groups,
         links,
     )
 

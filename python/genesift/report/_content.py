@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from genesift.results import Result
+
 from ._table import Table
 
 # The rows that fit on a screen with their controls, and on a sheet of paper.
@@ -105,7 +107,7 @@ class Section:
 class Content:
     """`cards` are by the name that links use, and `links` are other pages, by cohort.
 
-    `unseen` follows the name of a human gene that was neither analysed nor left out.
+    `unseen` follows the name of a human gene that was neither analysed nor left out. The panels show `drawn`.
     """
 
     subject: str
@@ -116,6 +118,7 @@ class Content:
     tables: Mapping[str, Table]
     cards: Mapping[str, Card]
     unseen: str
+    drawn: Result | pd.DataFrame
     links: Mapping[str, str] = field(default_factory=dict)
 
 

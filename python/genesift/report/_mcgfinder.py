@@ -46,6 +46,7 @@ def content(result: McgfinderResult) -> Content:
         tables | input_tables(result),
         cards(result, tables["samples"]),
         "is not among the genes that were tested in this cohort",
+        result,
     )
 
 

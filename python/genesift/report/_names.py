@@ -1,6 +1,5 @@
 """The other names of genes, by which the page's search finds them."""
 
-import json
 from collections.abc import Sequence
 
 import polars as pl
@@ -18,4 +17,5 @@ def packed_names(genes: Sequence[str]) -> str:
     symbols = pl.concat([annotation().filter("protein_coding")["symbol"], own["symbol"]]).implode()
     known = spellings().filter(pl.col("symbol").is_in(symbols), ~pl.col("name").str.contains(_IDENTIFIER))
     names = pl.concat([known, own.filter(pl.col("symbol") != pl.col("name"))])
-    return compressed(json.dumps(names.group_by("symbol", maintain_order=True).agg("name")["name"].to_list()))
+    lists = names.group_by("symbol", maintain_order=True).agg("name")
+    return compressed(lists.select(names=pl.col("name").implode()).write_ndjson())

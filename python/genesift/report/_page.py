@@ -39,7 +39,7 @@ def begin_report(result: Result | CohortResults, *, name: str = "", linked: bool
         content, about = _coca.content(as_result(result, CocaResult)), _about(result, str)
     about["name"] = name or about["name"]
     panels = [panel for section in content.sections for panel in section.panels]
-    images = begin_drawing(result.groups if isinstance(result, CohortResults) else result, panels)
+    images = begin_drawing(content.drawn, panels)
 
     def finish() -> str:
         tables = {name: table for name, table in content.tables.items() if len(table.rows)}

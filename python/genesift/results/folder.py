@@ -6,9 +6,10 @@ import json
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
+from typing import Any
 from urllib.parse import quote
 
 import anndata
@@ -22,7 +23,8 @@ from . import FORMAT_VERSION, RESULT_TYPES, CohortResults, Result
 from .annotation import as_anndata
 from .output import RECORD, Store, reserved
 from .stored import as_result
-from .tsv import to_tsv
+from .swap import Content
+from .tsv import tsv_writer
 
 STORE, REPORT = "result.h5ad", "report.html"
 
@@ -37,18 +39,19 @@ def reserve(folder: Path, method: str, inputs: object) -> AbstractContextManager
     return reserved(folder, method, [*(f"{name}.tsv" for name in kind.tsv_tables), STORE, REPORT, RECORD], inputs)
 
 
-def files_of(result: Result | CohortResults, report: Callable[[], str] | None) -> dict[str, bytes]:
+def files_of(result: Result | CohortResults, report: Callable[[], str] | None) -> Iterator[tuple[str, Content]]:
     """The content of a result's folder. `report` gives the page, and is called last: its figures may be under way."""
-    files = {f"{name}.tsv": to_tsv(getattr(result, name)) for name in result.tsv_tables}
+    names = []
+    for table in result.tsv_tables:
+        names.append(f"{table}.tsv")
+        yield names[-1], tsv_writer(getattr(result, table))
     if isinstance(result, Result):
-        files[STORE], record = _to_h5ad(result), result.run
-    else:
-        folders = folder_names(result)
-        record = {"method": result.method, "version": __version__, "format_version": FORMAT_VERSION}
-        record |= {"folders": {name: folders[name] for name in result}, "failed": result.failed}
+        names.append(STORE)
+        yield STORE, _to_h5ad(result)
     if report is not None:
-        files[REPORT] = report().encode()
-    return files | {RECORD: (json.dumps({**record, "files": [*files, RECORD]}, indent=2) + "\n").encode()}
+        names.append(REPORT)
+        yield REPORT, report().encode()
+    yield RECORD, (json.dumps({**_record(result), "files": [*names, RECORD]}, indent=2) + "\n").encode()
 
 
 def folder_names(results: CohortResults) -> dict[str, str]:
@@ -71,6 +74,14 @@ def read_folder(path: File, key: str | None = None) -> Result:
     except (OSError, KeyError) as error:
         raise InputError(f"{file} is missing, damaged or no result. Give a folder that genesift wrote.") from error
     return as_result(anndata.AnnData(uns=uns), key=key)
+
+
+def _record(result: Result | CohortResults) -> dict[str, Any]:
+    if isinstance(result, Result):
+        return result.run
+    folders = folder_names(result)
+    record = {"method": result.method, "version": __version__, "format_version": FORMAT_VERSION}
+    return record | {"folders": {name: folders[name] for name in result}, "failed": result.failed}
 
 
 def _escaped(letter: str) -> str:

@@ -3,7 +3,7 @@
 import json
 import os
 import tempfile
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -13,13 +13,13 @@ from filelock import FileLock, Timeout
 from genesift.core.data import File
 from genesift.core.errors import GenesiftError, OutputError
 
-from .swap import settle, swap, write_to_disk
+from .swap import Files, settle, swap, write_to_disk
 
 RECORD = "run.json"
 _LOCK = ".genesift-lock"
 _REMEDY = "Choose another output folder."
 
-Store = Callable[[Mapping[str, bytes]], None]
+Store = Callable[[Files], None]
 
 
 def write_file(path: File, text: str) -> None:
@@ -37,7 +37,7 @@ def reserved(folder: Path, method: str, names: Collection[str], inputs: object) 
     `names` are the files that the method may write, and `inputs` holds the run's paths, at any depth.
     """
 
-    def store(contents: Mapping[str, bytes]) -> None:
+    def store(contents: Files) -> None:
         with _reported(folder):
             swap(folder, contents, _replaceable(folder, method, names, inputs))
 

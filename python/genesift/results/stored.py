@@ -28,7 +28,7 @@ def to_uns(result: Result) -> dict[str, Any]:
         "params": {name: value for name, value in parameters if isinstance(value, bool | int | float | str)},
         "run": json.dumps(result.run),
         "columns": json.dumps(columns),
-        **{name: storable(table.reset_index(drop=True)) for name, table in tables.items()},
+        **{name: storable(table) for name, table in tables.items()},
     }
 
 
@@ -65,11 +65,10 @@ def as_result(source: Any, kind: type[Kind] = Result, key: str | None = None) ->
 
 
 def storable(table: pd.DataFrame) -> pd.DataFrame:
-    """The table with column names and types that every anndata release writes, and writes quickly."""
+    """A copy with numbered rows, and column names and types that every anndata release writes, quickly."""
     keys = [str(name) if _SAFE_KEY.fullmatch(str(name)) else f"_column{i}" for i, name in enumerate(table)]
-    return pd.DataFrame(
-        {key: _storable_column(table[name]) for key, name in zip(keys, table, strict=True)}, table.index
-    )
+    columns = {key: _storable_column(table[name]) for key, name in zip(keys, table, strict=True)}
+    return pd.DataFrame(columns, pd.RangeIndex(len(table)), copy=False)
 
 
 def _is_stored(entry: Any) -> bool:
@@ -82,13 +81,17 @@ def _is_text(column: pd.Series) -> bool:
 
 def _storable_column(column: pd.Series) -> Any:
     if column.dtype.kind == "f":
-        return column.to_numpy(getattr(column.dtype, "numpy_dtype", None), na_value=np.nan)
+        return column.to_numpy(getattr(column.dtype, "numpy_dtype", None), copy=True, na_value=np.nan)
     if column.dtype.kind in "biu":
-        return column.array if isinstance(column.dtype, pd.api.extensions.ExtensionDtype) else column.to_numpy()
+        return column.values.copy()
     if _is_text(column):
         codes, labels = pd.factorize(column)
-        # Mixed values such as 1 and "1" become one label.
-        merged, labels = pd.factorize(np.array([str(label) for label in labels], object))
-        return pd.Categorical.from_codes(np.append(merged, -1)[codes], pd.Index(labels, dtype=object))
+        if labels.inferred_type != "string":
+            # Mixed values such as 1 and "1" become one label.
+            merged, labels = pd.factorize(np.array([str(label) for label in labels], object))
+            codes = np.append(merged, -1)[codes]
+        return pd.Categorical.from_codes(codes, pd.Index(labels, dtype=object))
     labels = column.cat.categories
-    return column.cat.rename_categories(labels if labels.dtype.kind in "biuf" else labels.map(str).astype(object)).array
+    if labels.dtype.kind in "biuf" or (labels.dtype == object and labels.inferred_type == "string"):
+        return column.array.copy()
+    return column.array.rename_categories(labels.map(str).astype(object))

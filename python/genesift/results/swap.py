@@ -7,30 +7,41 @@ old content, `current` is turned to the new contents, and those then take the li
 
 import os
 import shutil
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
+
+# A file's bytes, or what writes them.
+Content = bytes | Callable[[IO[bytes]], object]
+Files = Iterable[tuple[str, Content]]
 
 # In the folder. It holds old/, new/ (named whole/ once complete), stale/ (names to remove) and the link `current`.
 _STAGE = ".genesift-swap"
+# One writes while the other waits for the disk.
+_WRITERS = 2
 
 
-def swap(folder: Path, contents: Mapping[str, bytes], earlier: Collection[str]) -> None:
+def swap(folder: Path, contents: Files, earlier: Collection[str]) -> None:
     """Replace the files named in `earlier` by `contents`. The caller holds the folder's lock."""
     stage = folder / _STAGE
     try:
         for part in ("old", "new", "stale"):
             (stage / part).mkdir(parents=True)
-        for name, content in contents.items():
-            write_to_disk(stage / "new" / name, content)
-        for name in set(earlier) - set(contents):
+        # Each file goes to the disk while the next is made.
+        with ThreadPoolExecutor(_WRITERS) as pool:
+            written = {name: pool.submit(write_to_disk, stage / "new" / name, content) for name, content in contents}
+        for job in written.values():
+            job.result()
+        for name in set(earlier) - set(written):
             (stage / "stale" / name).touch()
         # FAT, some network disks and Windows refuse links.
         with suppress(OSError):
             for name in earlier:
                 os.link(folder / name, stage / "old" / name, follow_symlinks=False)
             _point(stage / "current", "old", stage)
-            for name in {*earlier, *contents}:
+            for name in {*earlier, *written}:
                 _point(folder / name, f"{_STAGE}/current/{name}", stage)
         (stage / "new").replace(stage / "whole")
     finally:
@@ -60,9 +71,12 @@ def settle(folder: Path) -> None:
     shutil.rmtree(stage)
 
 
-def write_to_disk(path: Path, content: bytes) -> None:
+def write_to_disk(path: Path, content: Content) -> None:
     with path.open("wb") as file:
-        file.write(content)
+        if isinstance(content, bytes):
+            file.write(content)
+        else:
+            content(file)
         file.flush()
         os.fsync(file.fileno())
 

@@ -2,6 +2,9 @@
 
 import io
 import re
+from collections.abc import Callable
+from functools import partial
+from typing import IO
 
 import numpy as np
 import pandas as pd
@@ -10,10 +13,14 @@ import polars as pl
 _FORMULA = re.compile(r"\s*[=+\-@]")
 
 
-def to_tsv(table: pd.DataFrame) -> bytes:
+def tsv_writer(table: pd.DataFrame) -> Callable[[IO[bytes]], object]:
     """Numbers keep every digit. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    return partial(pl.DataFrame({_as_text(name): _column(table[name]) for name in table}).write_csv, separator="\t")
+
+
+def to_tsv(table: pd.DataFrame) -> bytes:
     content = io.BytesIO()
-    pl.DataFrame({_as_text(name): _column(table[name]) for name in table}).write_csv(content, separator="\t")
+    tsv_writer(table)(content)
     return content.getvalue()
 
 

@@ -33,7 +33,7 @@ for step in itertools.count():
                 signal.raise_signal(signal.Signals[name])
         signal.signal(signal.SIGINT, signal.default_int_handler)
         sys.addaudithook(stop)
-        swap(folder, {NEW}, list({OLD}))
+        swap(folder, {NEW}.items(), list({OLD}))
         os._exit(0)
     if not os.wait()[1]:
         break
@@ -54,7 +54,7 @@ def test_a_folder_holds_the_old_files_or_the_new_and_a_rerun_works(tmp_path, lin
             assert visible(folder) in (OLD | MINE, NEW | MINE)
         with reserved(folder, "m", OLD | NEW, []) as store:
             outcomes.append([OLD | MINE, NEW | MINE].index({k: v for k, v in visible(folder).items() if k[0] != "."}))
-            store(NEW)
+            store(NEW.items())
         assert visible(folder) == NEW | MINE
         assert sorted(os.listdir(folder)) == sorted(NEW | MINE)
         assert not any(path.is_symlink() for path in folder.iterdir())

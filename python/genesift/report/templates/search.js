@@ -11,7 +11,7 @@ const spelled = new Map(
 );
 
 // Every name leads to all the names of its gene. Today's symbols come last, and so win over old names.
-const synonyms = await unpack(document.getElementById("names"));
+const { names: synonyms } = await unpack(document.getElementById("names"));
 const namesOf = new Map([
   ...synonyms.flatMap((names) => names.map((name) => [upper(name), names])),
   ...synonyms.map((names) => [upper(names[0]), names]),
