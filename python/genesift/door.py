@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ForwardRef, TypeAlias, TypeVar
 from .core.data import Data, Role
 from .core.forks import unforked
 from .core.options import Option, alternatives, complete, describe, specs
+from .core.process import reuse_freed_memory
 from .results import Result
 
 if TYPE_CHECKING:
@@ -20,6 +21,8 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 HeldResult: TypeAlias = Annotated["Result | AnnData | RObject", Data("table")]
 
 R_SUFFIXES = (".rds", ".rda", ".rdata")
+
+reuse_freed_memory()
 
 
 def door(function: Function) -> Function:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 import polars as pl
 
-from .names import current_symbols, is_human_gene, match, read_columns
+from .names import annotation, current_symbols, is_human_gene, match, read_columns
 
 BUILDS = (37, 38)
 # Names of cDNA clones and reading frames, which a gene bore until it got one of its own. NCBI has dropped many.
@@ -24,7 +24,7 @@ def genome_order(names: Iterable[str]) -> np.ndarray:
 def is_old_name(names: pl.Series) -> np.ndarray:
     """Whether each is neither a symbol of today nor an id."""
     is_id = names.str.contains(r"^(ENS[A-Z]*G)?[\d.]+$")
-    return ~(is_id | names.is_in(read_columns("symbol")["symbol"].implode())).fill_null(False).to_numpy()
+    return ~(is_id | names.is_in(annotation()["symbol"].implode())).fill_null(False).to_numpy()
 
 
 def settled_symbols(rows: pl.DataFrame, others: pl.DataFrame) -> pl.Series:

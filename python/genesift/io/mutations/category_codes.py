@@ -18,12 +18,20 @@ class Coded:
     @classmethod
     def of(cls, column: pl.Series) -> Self:
         """From a column with categories of its own, or one of text whose values hardly repeat."""
-        rows = np.arange(len(column), dtype=np.uint32)
         if column.dtype == pl.String or not len(column):
-            return cls(rows, column.cast(pl.String))
-        codes = (column.to_physical() + 1).fill_null(0).to_numpy()
-        example = np.zeros(codes.max() + 1, np.uint32)  # A row of each code.
-        example[codes] = rows
+            return cls(np.arange(len(column), dtype=np.uint32), column.cast(pl.String))
+        codes = column.to_physical()
+        return cls._named_by(column, ((codes + 1).fill_null(0) if column.has_nulls() else codes).to_numpy())
+
+    @classmethod
+    def of_text(cls, column: pl.Series) -> Self:
+        """Where the values are many, numbering their 64-bit hashes is three times as fast as making categories."""
+        return cls._named_by(column, pd.factorize(column.hash().to_numpy())[0].astype(np.uint32))
+
+    @classmethod
+    def _named_by(cls, column: pl.Series, codes: np.ndarray) -> Self:
+        example = np.zeros(codes.max(initial=0) + bool(len(codes)), np.uint32)  # A row of each code.
+        example[codes] = np.arange(len(codes), dtype=np.uint32)
         return cls(codes, column.gather(example).cast(pl.String))
 
     @classmethod
@@ -48,7 +56,7 @@ class Coded:
 
     def each(self, of_names: pl.Series | np.ndarray) -> np.ndarray:
         """For each row, the value that belongs to its name."""
-        return np.asarray(of_names).take(self.codes)
+        return np.asarray(of_names)[self.codes]
 
     def counts(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         return np.bincount(self.codes[rows], minlength=len(self.names))
@@ -64,7 +72,7 @@ class Coded:
         distinct = names.unique().sort()
         ranks = np.zeros(len(used), np.uint32)
         ranks[used] = names.cast(pl.Enum(distinct)).to_physical().to_numpy()
-        return type(self)(ranks.take(self.codes), distinct)
+        return type(self)(ranks[self.codes], distinct)
 
     def categorical(self) -> pd.Categorical:
         """Of a column that is `sorted`."""
@@ -72,5 +80,5 @@ class Coded:
 
     def _is_used(self) -> np.ndarray:
         used = np.zeros(len(self.names), bool)
-        used.put(self.codes, True)
+        used[self.codes] = True
         return used

@@ -55,6 +55,8 @@ _OF_ANNOVAR, _OF_VEP = ("vcf_chromosome", "vcf_filter"), ("variation", "extra", 
 _VAGUE = ("IND", "Donor_ID", "Donor", "Impact", "Type")
 REQUIRED = ("sample", "gene", "class")
 OPTIONAL = ("change", "chromosome", "position", "ref", "alt")
+# These have so many values that the parser's threads would queue to enter them as categories.
+_VARIED = ("change", "position")
 # The user's own columns are kept under this prefix.
 OWN = "own:"
 ANNOTATE = (
@@ -102,7 +104,7 @@ class MutationRows:
     def __init__(self, options: MutationOptions, sample_columns: Sequence[str]) -> None:
         self._options, self._sample_columns = options, sample_columns
         fields = [*SPELLINGS, *(OWN + name for name in sample_columns)]
-        self._kinds = {field: pl.Categorical(pl.Categories.random()) for field in fields if field != "position"}
+        self._kinds = {field: pl.Categorical(pl.Categories.random()) for field in fields if field not in _VARIED}
         self._tables: list[pl.DataFrame] = []
         self._headings = set(SPELLINGS["class"])
         self.builds: set[str] = set()
@@ -130,8 +132,7 @@ class MutationRows:
                 rows = step(rows)
             blocks: Iterable[pl.DataFrame] = [rows]
         else:
-            # Protein changes are so many that the parser's threads would queue to enter them as categories.
-            blocks = table.columns(positions, self._kinds | {"change": pl.String()}, min_cells)
+            blocks = table.columns(positions, self._kinds, min_cells)
         rows = pl.concat(pl.DataFrame([self._coded(column) for column in block]) for block in blocks)
         _check_header(table, rows.columns, (*REQUIRED[by_file:], *["filter"] * options["pass_only"]))
         if table.ends_within_line and positions.get("sample") == len(table.header) - 1:
@@ -151,7 +152,7 @@ class MutationRows:
         rows, self._tables = pl.concat(self._tables, how="diagonal"), []
         columns = {}
         for field in rows.columns:
-            column = Coded.of(rows.drop_in_place(field))
+            column = (Coded.of_text if field == "change" else Coded.of)(rows.drop_in_place(field))
             columns[field] = column if field == "position" else column.named(clean(column.names))
         headings = {key(name) for name in self._headings if re.search(r"[A-Za-z]_[A-Za-z]", name)}
         if strays := [term for term in columns["class"].names.drop_nulls() if key(term) in headings]:

@@ -13,26 +13,27 @@ import numpy as np
 import polars as pl
 
 from .layout import BLANKS, COMMENT_MARKS
+from .letters import counts_between, places_of
 from .text import Kinds
 
 Parsed = TypeVar("Parsed")
 
 # One thread decodes about as fast as two parse.
 _WORKERS = 2
-_DOUBTFUL_STARTS = np.frombuffer("".join([*COMMENT_MARKS, *BLANKS, "\n"]).encode(), np.uint8)
+_IS_DOUBTFUL_START = np.isin(np.arange(256), list("".join([*COMMENT_MARKS, *BLANKS, "\n"]).encode()))
 # A mutation matrix is nearly all zeros. It reads twice as fast if each run of so many is one cell.
 _ZERO_RUN = 16
 # No file that gets this far holds it.
 _ZERO_RUN_CELL = "\0\0"
 
 
-def parse_columns(text: bytes, separator: str, width: int, positions: Mapping[str, int], kinds: Kinds) -> pl.DataFrame:
+def parse_columns(text: bytes, separator: str, positions: Mapping[str, int], kinds: Kinds) -> pl.DataFrame:
     scan = pl.scan_csv(
         text,
         has_header=False,
         separator=separator,
         quote_char=None,
-        schema=dict.fromkeys(map(str, range(width)), pl.String),
+        schema=dict.fromkeys(map(str, range(max(positions.values(), default=0) + 1)), pl.String),
         truncate_ragged_lines=True,
         extra_columns="ignore",
         missing_columns="insert",
@@ -63,21 +64,17 @@ def nonzero_cells(lists: pl.DataFrame, width: int) -> pl.DataFrame:
 def doubtful_lines(text: bytes, separator: str, width: int, min_cells: int, header_line: bytes) -> np.ndarray:
     """Those of another width or with an open quote, and those that may be blank, a comment, the header or cut off."""
     codes = np.frombuffer(text, np.uint8)
-    starts = np.append(0, np.flatnonzero(codes[:-1] == ord("\n")) + 1)
-
-    def per_line(is_counted: np.ndarray, dtype: type = np.uint8) -> np.ndarray:
-        return np.add.reduceat(is_counted.view(np.uint8), starts, dtype=dtype)
-
-    # Counting in bytes is seven times faster, and the total shows whether any count wrapped round.
-    is_separator = codes == ord(separator)
-    doubtful = per_line(is_separator) != (width - 1) % 256
-    if doubtful.any() or np.count_nonzero(is_separator) != (width - 1) * len(starts):
-        n_cells = per_line(is_separator, np.uint32) + 1
-        doubtful = (n_cells > width) | (n_cells < min_cells)
+    edges = np.concatenate([[0], places_of("\n", codes[:-1]) + 1, [len(codes)]])
+    starts, n_cells = edges[:-1], counts_between(separator, codes, edges) + 1
+    doubtful = n_cells != width
+    if doubtful.any():
         if b'"' in text or separator == " ":
-            doubtful = (n_cells != width) | (per_line(codes == ord('"')) % 2 == 1)
-    doubtful |= np.isin(codes.take(starts + (codes[starts] == ord('"')), mode="clip"), _DOUBTFUL_STARTS)
-    doubtful |= (np.diff(starts, append=len(text)) - 1 == len(header_line)) & (codes[starts] == header_line[0])
+            doubtful |= counts_between('"', codes, edges) % 2 == 1
+        else:
+            doubtful = (n_cells > width) | (n_cells < min_cells)
+    first = codes[starts]
+    doubtful |= _IS_DOUBTFUL_START[codes.take(starts + (first == ord('"')), mode="clip")]
+    doubtful |= (np.diff(edges) - 1 == len(header_line)) & (first == header_line[0])
     doubtful[-1] |= not text.endswith(b"\n")
     return doubtful
 

@@ -81,7 +81,7 @@ class FileTable:
         """
         kinds = {name: kinds.get(name, pl.String()) for name in positions}
         yield from self._blocks(
-            lambda text: blocks.parse_columns(text, self.separator, len(self.header), positions, kinds),
+            lambda text: blocks.parse_columns(text, self.separator, positions, kinds),
             lambda rows: pl.DataFrame(
                 {name: [row[at] or None for row in rows] for name, at in positions.items()}, kinds
             ),

@@ -84,9 +84,9 @@ def read_blocks(path: Path) -> Iterator[bytes]:
     ):
         size, seen, shown = path.stat().st_size, 0, 0
         percents = track(range(100), f"Reading {path.name}", 100)
-        while start := text.read(BLOCK_CHARACTERS):
-            rest = text.readline(limits.LINE_BYTES + 1)
-            block = (start + rest).replace("\ufeff", "").encode()  # Joined files have a BOM before each header.
+        while lines := text.read(BLOCK_CHARACTERS):
+            lines += (rest := text.readline(limits.LINE_BYTES + 1))
+            block = lines.replace("\ufeff", "").encode()  # Joined files have a BOM before each header.
             if b'"' in block and np.count_nonzero(np.frombuffer(block, np.uint8) == ord('"')) % 2:
                 block += _rest_of_cell(text).encode()
             if b"\0" in block and re.search(b"\0.?\0", block):
