@@ -7,7 +7,7 @@ python_needs <- list(
         "filelock>=3.25.2,<5",
         "h5py>=3.11,<4",
         "jinja2>=3.1,<4",
-        "joblib>=1.4,<2",
+        "joblib>=1.5,<2",
         "lazy-loader>=0.4,<1",
         "matplotlib>=3.9,<4",
         "natsort>=8,<9",

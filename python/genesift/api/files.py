@@ -15,7 +15,7 @@ from genesift.results import CohortResults, McgfinderResult, Result
 from genesift.results.folder import files_of, folder_names, read_folder, reserve
 from genesift.results.output import read_record, write_file
 from genesift.results.stored import as_result
-from genesift.results.swap import Files
+from genesift.results.swap import Files, as_bytes
 
 
 class WritingOptions(TypedDict, total=False):
@@ -140,4 +140,4 @@ def _files(result: Result | CohortResults, report: bool) -> Files:
 
 def _all_files(result: Result | CohortResults, report: bool) -> Files:
     """Made now, not as they are stored."""
-    return list(_files(result, report))
+    return [(name, as_bytes(content)) for name, content in _files(result, report)]

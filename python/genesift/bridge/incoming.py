@@ -119,7 +119,7 @@ def result_of(run: dict[str, Any], tables: dict[str, pd.DataFrame]) -> Result:
 def _cohorts(record: Record) -> CohortResults:
     tables = to_python(record["tables"])
     failed = {row.cohort: row.error for row in tables.pop("cohorts").itertuples() if row.error}
-    return CohortResults(to_python(record["results"]), failed=failed, **tables)
+    return CohortResults(to_python(record["results"]), failed=failed, compare=tables.copy)
 
 
 def _failure(record: Record) -> None:

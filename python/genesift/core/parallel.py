@@ -1,7 +1,7 @@
 """Independent jobs over cores, or over the machines of an open Dask client."""
 
 import gc
-import multiprocessing
+import os
 import sys
 import warnings
 from collections.abc import Callable, Iterator, Mapping
@@ -12,13 +12,14 @@ from typing import TypeVar
 import joblib
 
 from .errors import GenesiftError, GenesiftWarning
+from .process import dedicate
 from .progress import progress_to, track
 
 Value = TypeVar("Value")
 _Done = tuple[str, Value | GenesiftError, list[Warning | str]]
 
-# New objects between two sweeps of the garbage collector: about one for each cohort.
-_RARE_SWEEPS = 1_000_000
+# In one of joblib's workers, how many modules were loaded at the last count.
+_n_modules = 0
 
 _DIED = "Its process was killed, most likely for want of memory. Use a larger machine."
 
@@ -50,7 +51,9 @@ def _finishing(job: Callable[..., Value], waiting: dict[str, tuple], n_jobs: int
         n_jobs = min(joblib.effective_n_jobs(n_jobs), max(len(waiting), 1))
 
         def run(names: list[str]) -> Iterator[_Done[Value]]:
-            pool = joblib.Parallel(n_jobs, return_as="generator_unordered", max_nbytes=None, batch_size=1)
+            pool = joblib.Parallel(
+                n_jobs, return_as="generator_unordered", max_nbytes=None, batch_size=1, initializer=_start_worker
+            )
             for done in pool([joblib.delayed(_run)(job, name, waiting[name]) for name in names]):
                 del waiting[done[0]]
                 yield done
@@ -65,14 +68,23 @@ def _finishing(job: Callable[..., Value], waiting: dict[str, tuple], n_jobs: int
                 yield name, GenesiftError(_DIED), []
 
 
+def _start_worker() -> None:
+    global _n_modules
+    _n_modules = len(sys.modules)
+    dedicate()
+    # joblib gives each worker its share of the cores, but tells polars nothing.
+    os.environ.setdefault("POLARS_MAX_THREADS", os.environ["OMP_NUM_THREADS"])
+
+
 def _run(job: Callable[..., Value], name: str, arguments: tuple) -> _Done[Value]:
-    if multiprocessing.current_process().name.startswith("Loky") and not gc.get_freeze_count():
-        # Sweeping the libraries' objects, which joblib's workers also do after each job, is a sixth of their time.
-        gc.freeze()
-        gc.set_threshold(_RARE_SWEEPS)
+    global _n_modules
     with warnings.catch_warnings(record=True) as caught, progress_to(lambda *_: None):
         warnings.simplefilter("always", GenesiftWarning)
         outcome = attempt(job, *arguments)
+    if 0 < _n_modules < len(sys.modules):
+        # joblib's workers sweep for garbage after each job. What the job has imported need never be swept again.
+        _n_modules = len(sys.modules)
+        gc.freeze()
     return name, outcome, [warning.message for warning in caught]
 
 

@@ -1,6 +1,7 @@
 """The result of mCGfinder on many cohorts."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import cached_property
 from html import escape
 
 import pandas as pd
@@ -25,11 +26,25 @@ class CohortResults(dict[str, McgfinderResult]):
         results: Mapping[str, McgfinderResult],
         *,
         failed: Mapping[str, str],
-        genes: pd.DataFrame,
-        groups: pd.DataFrame,
+        compare: Callable[[], Mapping[str, pd.DataFrame]],
     ) -> None:
+        """`compare` gives `genes` and `groups` when they are first wanted: by then, workers may be writing."""
         super().__init__(results)
-        self.failed, self.genes, self.groups = dict(failed), genes, groups
+        self.failed, self._compare = dict(failed), compare
+
+    @cached_property
+    def _compared(self) -> Mapping[str, pd.DataFrame]:
+        return self._compare()
+
+    @cached_property
+    def genes(self) -> pd.DataFrame:
+        """Every cohort's drivers, side by side."""
+        return self._compared["genes"]
+
+    @cached_property
+    def groups(self) -> pd.DataFrame:
+        """Each compared gene in each cohort, against the other cohorts."""
+        return self._compared["groups"]
 
     @property
     def cohorts(self) -> pd.DataFrame:

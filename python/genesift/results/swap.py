@@ -5,6 +5,7 @@ old content, `current` is turned to the new contents, and those then take the li
 `settle` needs to finish or undo the swap. On a disk without links, the files are mixed until it has done so.
 """
 
+import io
 import os
 import shutil
 from collections.abc import Callable, Collection, Iterable
@@ -79,6 +80,13 @@ def write_to_disk(path: Path, content: Content) -> None:
             content(file)
         file.flush()
         os.fsync(file.fileno())
+
+
+def as_bytes(content: Content) -> bytes:
+    if isinstance(content, bytes):
+        return content
+    content(written := io.BytesIO())
+    return written.getvalue()
 
 
 def _point(link: Path, target: str, stage: Path) -> None:

@@ -1,6 +1,5 @@
 """Result tables as tab-separated text that is safe to open in a spreadsheet."""
 
-import io
 import re
 from collections.abc import Callable
 from functools import partial
@@ -9,6 +8,8 @@ from typing import IO
 import numpy as np
 import pandas as pd
 import polars as pl
+
+from .swap import as_bytes
 
 _FORMULA = re.compile(r"\s*[=+\-@]")
 
@@ -19,9 +20,7 @@ def tsv_writer(table: pd.DataFrame) -> Callable[[IO[bytes]], object]:
 
 
 def to_tsv(table: pd.DataFrame) -> bytes:
-    content = io.BytesIO()
-    tsv_writer(table)(content)
-    return content.getvalue()
+    return as_bytes(tsv_writer(table))
 
 
 def _as_text(value: object) -> str:

@@ -3,10 +3,12 @@
 import os
 import warnings
 from collections.abc import Callable, Mapping, Sized
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from anndata import AnnData
 
 from genesift.core.account import Account
@@ -38,7 +40,11 @@ def run_split(mutations: Mutations, by: str, options: ManyCohortOptions) -> Coho
 
 def together(results: Mapping[str, McgfinderResult], failed: Mapping[str, str]) -> CohortResults:
     """The results, compared with each other."""
-    return CohortResults(results, failed=failed, genes=genes_by_cohort(results), groups=compare_cohorts(results))
+    return CohortResults(results, failed=failed, compare=partial(_compared, dict(results)))
+
+
+def _compared(results: Mapping[str, McgfinderResult]) -> dict[str, pd.DataFrame]:
+    return {"genes": genes_by_cohort(results), "groups": compare_cohorts(results)}
 
 
 def _run_all(
