@@ -93,13 +93,11 @@ def _parameter(name: str, spec: Option) -> inspect.Parameter:
 
 def _readable(hint: object, default: object) -> str:
     """The type as help() should show it, without its marks."""
-    names = [
-        each.__forward_arg__
-        if isinstance(each, ForwardRef)
-        else each
-        if isinstance(each, str)
-        else inspect.formatannotation(each)
-        for each in alternatives(hint)
-        if not isinstance(each, Data)
-    ]
+    names = [_name_of(each) for each in alternatives(hint) if not isinstance(each, Data)]
     return " | ".join(names + ["None"] * (default is None))
+
+
+def _name_of(kind: object) -> str:
+    if isinstance(kind, ForwardRef):
+        return kind.__forward_arg__
+    return kind if isinstance(kind, str) else inspect.formatannotation(kind)

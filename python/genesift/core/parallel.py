@@ -9,8 +9,6 @@ from concurrent.futures import BrokenExecutor
 from contextlib import nullcontext, suppress
 from typing import TypeVar
 
-import joblib
-
 from .errors import GenesiftError, GenesiftWarning
 from .process import dedicate
 from .progress import progress_to, track
@@ -47,6 +45,9 @@ def attempt(job: Callable[..., Value], *arguments: object) -> Value | GenesiftEr
 
 
 def _finishing(job: Callable[..., Value], waiting: dict[str, tuple], n_jobs: int) -> Iterator[_Done[Value]]:
+    # Slow to import, and one cohort does without it.
+    import joblib
+
     with joblib.parallel_config(backend="dask") if _has_dask_client() else nullcontext():
         n_jobs = min(joblib.effective_n_jobs(n_jobs), max(len(waiting), 1))
 

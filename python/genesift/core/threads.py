@@ -11,7 +11,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
-from joblib import effective_n_jobs
 from threadpoolctl import ThreadpoolController
 
 Item = TypeVar("Item")
@@ -41,6 +40,8 @@ def in_threads(work: Callable[[Item], Outcome], items: Sequence[Item], n_jobs: i
     if n_jobs == 1 or len(items) < 2:
         yield from map(work, items)
         return
+    from joblib import effective_n_jobs
+
     # Not joblib's pool: Ctrl-C can leave one of its locks held, and a later call then hangs in its finaliser.
     pool = ThreadPoolExecutor(effective_n_jobs(n_jobs))
     try:

@@ -33,14 +33,10 @@ def protein_changes(changes: pl.Series) -> pl.DataFrame:
     rest = table.filter(~is_plain)
     rest = rest.with_columns(change=longest_transcript(rest["change"]))
     alt = pl.col("alt_aa")
-    return (
-        pl.concat([plain, rest.select("index", parts.struct.unnest()).select(plain.columns)])
-        .sort("index")
-        .select(
-            pl.col("residue").cast(pl.Int32, strict=False).fill_null(0),
-            pl.col("ref_aa").replace("X", None),
-            alt_aa=pl.when(alt == "=").then("ref_aa").otherwise(alt.replace("X", "*")),
-        )
+    return plain.merge_sorted(rest.select("index", parts.struct.unnest()).select(plain.columns), "index").select(
+        pl.col("residue").cast(pl.Int32, strict=False).fill_null(0),
+        pl.col("ref_aa").replace("X", None),
+        alt_aa=pl.when(alt == "=").then("ref_aa").otherwise(alt.replace("X", "*")),
     )
 
 

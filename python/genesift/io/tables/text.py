@@ -18,6 +18,8 @@ _LOOKALIKES = dict.fromkeys("\xa0\u2007\u202f", " ") | dict.fromkeys("\0\u200b\u
 
 def clean(cells: pl.Series) -> pl.Series:
     """Without padding and surrounding quotes, and with plain spaces. A blank cell is null."""
+    if not cells.str.contains(r'[^ -~]|^[ "]| $|^$').any():
+        return cells
     if cells.str.contains(r"[^ -~]").any():
         cells = cells.str.replace_many(_LOOKALIKES).str.normalize("NFC")
     cells = cells.str.strip_chars()

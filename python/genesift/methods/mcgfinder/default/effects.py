@@ -24,8 +24,8 @@ FEWEST_AT_HOTSPOTS = 3
 def carriers(events: Events, effects: tuple[int, ...], n_genes: int) -> np.ndarray:
     """The number of patients with any of these effects in each gene."""
     rows = np.flatnonzero(np.isin(events.effect, effects))
-    is_first = ~pd.Index(paired(events.carrier[rows], events.gene[rows])).duplicated()
-    return np.bincount(events.gene[rows[is_first]], minlength=n_genes)
+    pairs = np.sort(events.carrier[rows] * np.int64(n_genes) + events.gene[rows])
+    return np.bincount(pairs[np.diff(pairs, prepend=-1) > 0] % n_genes, minlength=n_genes)
 
 
 def effect_columns(cohort: Cohort, passengers: Passengers, pvalues: np.ndarray) -> dict[str, np.ndarray]:

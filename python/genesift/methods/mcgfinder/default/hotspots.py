@@ -42,7 +42,8 @@ LOCAL_SHAPE = 3.0
 
 def protein_lengths(events: Events, background: Background) -> np.ndarray:
     lengths = background.residues.copy()
-    np.maximum.at(lengths, events.gene, events.residue)
+    # Mixed types would take NumPy's slow path.
+    np.maximum.at(lengths, events.gene, events.residue.astype(lengths.dtype))
     return np.maximum(lengths, 1)
 
 

@@ -54,11 +54,12 @@ def _surprise(cohort: Cohort, background: Background, catalogue: Catalogue) -> s
 
     owner, column = np.nonzero(catalogue.marks)
     mark, distinct = pd.factorize(catalogue.marks[owner, column])
-    found = pd.Index(distinct).get_indexer(
-        np.concatenate([marks_of(events, background.genes, by) for by in (False, True)])
-    )
-    hits = pd.DataFrame({"patient": np.tile(events.carrier, 2), "mark": found, "chance": np.r_[of_gene, of_residue]})
-    hits = hits[(hits["mark"] >= 0) & (hits["chance"] < 1)].drop_duplicates(["patient", "mark"])
+    parts = []
+    for by_residue, chance in ((False, of_gene), (True, of_residue)):
+        found = pd.Index(distinct).get_indexer(marks_of(events, background.genes, by_residue))
+        rows = np.flatnonzero((found >= 0) & (chance < 1))
+        parts.append(pd.DataFrame({"patient": events.carrier[rows], "mark": found[rows], "chance": chance[rows]}))
+    hits = pd.concat(parts).drop_duplicates(["patient", "mark"])
     carried = sparse.csr_array(
         (-np.log(hits["chance"]), (hits["patient"], hits["mark"])), shape=(cohort.n_patients, len(distinct))
     )
