@@ -1,12 +1,17 @@
 """Timing of whole processes, and of one step inside them."""
 
+import argparse
 import os
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
+
+from inputs import Inputs
 
 HEADER = "| Work | Seconds | MB | Compared with | Ratio |\n|---|--:|--:|---|--:|"
 LONG_RUN_SECONDS = 15
@@ -75,3 +80,17 @@ class Timer:
         if done.returncode:
             raise SystemExit(f"{' '.join(words)} failed:\n{done.stderr}")
         return Timing(float(done.stdout.split()[-1]) if prints_seconds else elapsed, int(peak.read_text()) / 1024)
+
+
+def from_command_line(description: str, names: Collection[str]) -> tuple[list[str], Inputs, Timer]:
+    """Which of the names to time, and with what."""
+    parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(names)}; all by default")
+    parser.add_argument("--work", type=Path, default=Path(tempfile.gettempdir(), "genesift-speed"))
+    parser.add_argument("--repeats", type=int, default=3, help="the fastest of this many runs counts")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.cases) - set(names):
+        parser.error(f"no such case: {', '.join(unknown)}")
+    work = arguments.work.resolve()
+    work.mkdir(parents=True, exist_ok=True)
+    return arguments.cases or list(names), Inputs(work), Timer(work, arguments.repeats)
