@@ -24,6 +24,7 @@ from .filters import is_rejected
 from .left_out import leave_out_rows
 from .maf_columns import OPTIONAL, OWN, SPELLINGS
 from .protein_changes import protein_changes
+from .readthroughs import repeats_a_part
 
 REJECTED = "failed a filter"
 # So many rows show the genome build.
@@ -58,7 +59,7 @@ def from_columns(
         uns["copy_number"] = _copy_number(columns, np.flatnonzero(is_copy_number))
     terms, known = columns["class"], read_terms(options["classes"])
     classes = terms.each(np.array([classify(term, known) for term in terms.names], np.int8))
-    rows = _usable_rows(columns, classes, options, account)
+    rows = _usable_rows(columns, classes, position, options, account)
     usable = {field: column.take(rows) for field, column in columns.items()}
     uns["mutations"] = mutations = _mutations(usable, classes[rows], position[rows], account)
     genes = mutations["gene"].cat.categories
@@ -121,7 +122,7 @@ def _is_one_of(column: Coded, names: list[str]) -> np.ndarray:
 
 
 def _usable_rows(
-    columns: dict[str, Coded], classes: np.ndarray, options: MutationOptions, account: Account
+    columns: dict[str, Coded], classes: np.ndarray, position: np.ndarray, options: MutationOptions, account: Account
 ) -> np.ndarray:
     """The somatic coding and silent mutations of a named sample and gene. A row is counted by its first fault."""
     keep = np.ones(len(classes), bool)
@@ -144,6 +145,7 @@ def _usable_rows(
     keep &= gene.each(usable_genes(gene.names, account, "mutations", "rows", gene.counts(keep)))
     if len(unknown := leave_out("unknown class", classes == UNKNOWN, terms)):
         _report_unknown(terms.take(unknown), int(keep.sum()))
+    leave_out("repeats a mutation under a readthrough gene", repeats_a_part(gene, sample, position, keep), gene)
     return np.flatnonzero(keep)
 
 

@@ -123,6 +123,25 @@ def test_a_missing_column_is_named(column, tmp_path):
         read_maf(write(tmp_path / "a.maf", [row[:at] + row[at + 1 :] for row in MAF]))
 
 
+def test_a_mutation_listed_under_a_gene_and_its_readthrough_counts_for_the_gene(tmp_path):
+    rows = [
+        ["MEF2B", MISSENSE, "both", 19260064],
+        ["BORCS8-MEF2B", MISSENSE, "both", 19260064],
+        ["BORCS8-MEF2B", MISSENSE, "another patient", 19260064],
+        ["MEF2B", MISSENSE, "another place", 19260064],
+        ["BORCS8-MEF2B", MISSENSE, "another place", 19256648],
+        ["MEF2B", "Intron", "not coding", 19256648],
+        ["BORCS8-MEF2B", MISSENSE, "not coding", 19256648],
+    ]
+    for order in (rows, rows[::-1]):
+        adata = read_maf(write(tmp_path / "a.maf", [[*SHORT, "Start_Position"], *order]))
+        assert set(entries(adata)) == {(row[2], row[0]) for row in rows} - {
+            ("both", "BORCS8-MEF2B"),
+            ("not coding", "MEF2B"),
+        }
+        assert outcomes(adata, "rows")["repeats a mutation under a readthrough gene"] == 1
+
+
 def test_a_repeated_mutation_counts_once(clean, tmp_path):
     adata = read_maf(write(tmp_path / "a.maf", MAF + MAF_ROWS))
     assert cohort(adata) == cohort(clean)
