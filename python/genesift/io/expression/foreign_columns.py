@@ -10,6 +10,7 @@ import pandas as pd
 from genesift.core.account import Account
 from genesift.core.errors import GenesiftWarning, InputError, examples
 from genesift.io.tables.matrix import Matrix
+from genesift.io.tables.numbers import LARGEST_LOG
 
 # So many genes give a correlation to within 0.03, and below the fewest it is too uncertain to judge by.
 _SAMPLED_GENES, _FEWEST_GENES = 1000, 50
@@ -102,13 +103,26 @@ def _unlike_the_others(values: pd.DataFrame) -> np.ndarray:
     is_unlike = (scale < 1 / _OTHER_SCALE) | (scale > _OTHER_SCALE)
     if usual >= _SHARED_PROFILE:
         is_unlike = ~is_close & spread.notna() & (is_unlike | (likeness < _UNRELATED * usual))
-    # A cell of another type is unrelated too. But it lacks many genes, or its values are spread as another cell's are.
+    # A cell of another type is unrelated too. But it lacks many genes, or is like one other cell, or is spread so.
     is_unlike &= ((values == 0).mean() < _UNDETECTED) | (values.nunique() == 2)
     ordered = {at: np.sort(column.dropna().to_numpy()) for at, column in values.items() if column.count()}
-    samples = [column for at, column in ordered.items() if not is_unlike[at]]
+    samples = [at for at in ordered if not is_unlike[at]]
     for at in values.columns[is_unlike]:
-        is_unlike[at] = all(_distance(ordered[at], sample) > _OTHER_DISTRIBUTION for sample in samples)
+        with np.errstate(invalid="ignore", divide="ignore"):
+            # Among log ratios, a signed statistic goes with the samples too.
+            is_related = ordered[at][0] >= 0 and (ranks[samples].corrwith(ranks[at]).abs() > _SHARED_PROFILE).any()
+        is_unlike[at] = not is_related and not any(_are_spread_alike(ordered[at], ordered[each]) for each in samples)
     return is_unlike.to_numpy()
+
+
+def _are_spread_alike(column: np.ndarray, sample: np.ndarray) -> bool:
+    """As they are, or at another depth, which multiplies counts and shifts their logarithms. Both are sorted."""
+    ours, theirs, versions = np.median(column), np.median(sample), [column]
+    if min(column[0], sample[0]) >= 0 and ours > 0 and theirs > 0:
+        is_logged = sample[-1] < LARGEST_LOG
+        if abs(ours - theirs if is_logged else np.log2(ours / theirs)) < np.log2(_OTHER_SCALE):
+            versions.append(column - ours + theirs if is_logged else column * theirs / ours)
+    return any(_distance(each, sample) <= _OTHER_DISTRIBUTION for each in versions)
 
 
 def _distance(first: np.ndarray, second: np.ndarray) -> float:

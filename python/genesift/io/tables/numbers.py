@@ -13,6 +13,8 @@ from .text import clean
 MISSING = frozenset(
     {"na", "n/a", "nan", "<na>", "null", "none", ".", "-", "#n/a", "#value!", "#div/0!", "#num!", "#ref!", "#name?"}
 )
+# No logarithm of expression comes near this.
+LARGEST_LOG = 50
 _MARKS = {"point": ".", "comma": ",", None: ""}
 _RESPELLED = {"true": "1", "false": "0"}
 # Among so many, some number shows the decimal mark if any does.

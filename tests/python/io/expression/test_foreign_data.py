@@ -52,8 +52,9 @@ def test_columns_that_are_unlike_the_samples_are_left_out(scale, names, tmp_path
 
 def test_among_log_ratios_only_another_scale_shows():
     assert read(SCALES["ratios"]).n_obs == 6
-    with pytest.warns(GenesiftWarning, match="tss"):
-        assert list(read(SCALES["ratios"].assign(tss=FOREIGN["tss"])).obs_names) == TISSUES
+    table = SCALES["ratios"].assign(tss=FOREIGN["tss"], score=30 * SCALES["ratios"]["gut"])
+    with pytest.warns(GenesiftWarning, match="tss, score"):
+        assert list(read(table).obs_names) == TISSUES
 
 
 def test_summaries_of_the_samples_are_no_samples():
@@ -71,6 +72,19 @@ def test_odd_samples_stay():
         [f"TCGA-{letter}6-{letter}65{letter}" for letter in "ABCDEF"],
     ):
         assert read(LOGS.assign(gut=FOREIGN["t"]).set_axis(names, axis=1)).n_obs == 6
+
+
+@pytest.mark.parametrize("scale", ["logs", "counts"])
+def test_a_cell_of_another_type_stays_at_another_depth_or_if_it_mirrors_the_rest(scale):
+    unrelated, mirrored = np.random.default_rng(1).permutation(LOGS["gut"]) + 2.5, 22 - LOGS["gut"]
+    for cell in (unrelated, mirrored):
+        logs = LOGS.assign(oocyte=cell)
+        assert read(logs if scale == "logs" else (2**logs).round()).n_obs == 7
+
+
+def test_a_genes_length_is_known_by_its_heading():
+    lengths = dict.fromkeys(["len", "gene_size", "exonic_length", "bp"], COUNTS["gut"].to_numpy()[::-1])
+    assert list(read(COUNTS.assign(Allen=COUNTS["gut"], **lengths)).obs_names) == [*TISSUES, "Allen"]
 
 
 FORWARD = RNG.binomial(COUNTS["liver"].astype(int), 0.5)

@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from genesift.core.errors import InputError, examples
+from genesift.io.tables.numbers import LARGEST_LOG
 
 from .blocks import Block, Blocks, per_sample, stored, total
 
-# No logarithm of expression comes near this.
-LARGEST_LOG = 50
 # Counts per million.
 MOST_TOTAL = 1e6
 # Mean square over squared mean, of the values that are not 0. It does not depend on the unit, and logs give 1 to 3.
