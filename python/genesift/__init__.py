@@ -3,6 +3,8 @@
 import lazy_loader
 
 from ._version import __version__ as __version__
+from .core.process import rare_sweeps as _rare_sweeps
 
 # The public names are listed in __init__.pyi and load on first use, so that `genesift --help` is instant.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+_load, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__ = _rare_sweeps()(_load)

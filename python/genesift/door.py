@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, ForwardRef, TypeAlias, TypeVar
 from .core.data import Data, Role
 from .core.forks import unforked
 from .core.options import Option, alternatives, complete, describe, specs
-from .core.process import reuse_freed_memory
+from .core.process import rare_sweeps, reuse_freed_memory
 from .results import Result
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ def door(function: Function) -> Function:
 
     @functools.wraps(function)
     @unforked()
+    @rare_sweeps()
     def public(*positional: object, **named: object) -> object:
         given = signature.bind(*positional, **named).arguments
         chosen = complete(declared, **given.pop("options", {})) if declared else {}

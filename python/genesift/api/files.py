@@ -69,7 +69,7 @@ def write_report(
     key
         Where the AnnData holds the result.
     """
-    write_file(path, begin_report(_held(data, key), name=name)())
+    write_file(path, begin_report(_held(data, key), name=name)().encode())
     return Path(path).expanduser()
 
 

@@ -22,12 +22,14 @@ from packaging.requirements import Requirement
 
 import genesift
 from genesift.core.errors import GenesiftWarning
+from genesift.core.process import rare_sweeps
 from genesift.core.progress import QUIET_SECONDS, progress_to
 
 # It shows an event, and says whether the call is to go on.
 Relay = Callable[[str], bool]
 
 
+@rare_sweeps()
 def load(*requirements: str) -> None:
     """Import the engine whole. R holds Ctrl-C back meanwhile: a library whose import is cut short stays broken."""
     if unmet := [f"{name}{needed} (found {found})" for name, needed, found, ok in packages(requirements) if not ok]:

@@ -40,15 +40,16 @@ def evaluate() -> None:
 def _add(name: str, help: str, options: type, *parameters: Parameter) -> None:
     def run(output: str | None, **arguments: Any) -> None:
         from genesift.results.output import write_file
-        from genesift.results.tsv import to_tsv
+        from genesift.results.swap import as_bytes
+        from genesift.results.tsv import tsv_writer
 
         if output is not None:
             _refuse_to_overwrite_input(output, arguments)
-        text = to_tsv(getattr(gs.evaluate, name)(**arguments)).decode()
+        write = tsv_writer(getattr(gs.evaluate, name)(**arguments))
         if output is None:
-            click.echo(text, nl=False)
+            click.echo(as_bytes(write), nl=False)
         else:
-            write_file(output, text)
+            write_file(output, write)
 
     command = flags(options)(run)
     for parameter in reversed([*parameters, OUTPUT]):

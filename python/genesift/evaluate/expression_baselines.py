@@ -63,12 +63,14 @@ def pca_correlation(expression: Expression, gene_sets: GeneSets, **options: Unpa
     _log(account)
     patterns = np.column_stack([statistics.principal_component(data.dense(genes)) for genes in known.positions])
     correlations = np.vstack([statistics.correlation(block, patterns) for block in _gene_blocks(data)])
-    tables = {}
+    tables = []
     names = known.table["gene_set"][known.table["skipped"] == ""]
-    for name, genes, values in zip(names, known.positions, correlations.T, strict=True):
+    for genes, values in zip(known.positions, correlations.T, strict=True):
         table = pd.DataFrame({"gene": data.genes, "score": np.abs(values), "correlation": values})
-        tables[name] = ranked(table.assign(known=table.index.isin(genes)))
-    return pd.concat(tables, names=["gene_set"]).reset_index("gene_set").reset_index(drop=True)
+        tables.append(ranked(table.assign(known=table.index.isin(genes))))
+    stacked = pd.concat(tables, ignore_index=True)
+    stacked.insert(0, "gene_set", names.array.repeat(len(data.genes)))
+    return stacked
 
 
 @door

@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from genesift.core.data import File
 from genesift.core.errors import GenesiftError, OutputError
 
-from .swap import Files, settle, swap, write_to_disk
+from .swap import Content, Files, settle, swap, write_to_disk
 
 RECORD = "run.json"
 _LOCK = ".genesift-lock"
@@ -22,11 +22,11 @@ _REMEDY = "Choose another output folder."
 Store = Callable[[Files], None]
 
 
-def write_file(path: File, text: str) -> None:
+def write_file(path: File, content: Content) -> None:
     target = Path(path).expanduser()
     folder = target.parent
     with _made(folder), _reported(folder), tempfile.TemporaryDirectory(prefix=".genesift-", dir=folder) as stage:
-        write_to_disk(Path(stage, target.name), text.encode())
+        write_to_disk(Path(stage, target.name), content)
         Path(stage, target.name).replace(target)
 
 

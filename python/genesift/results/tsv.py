@@ -9,18 +9,12 @@ import numpy as np
 import pandas as pd
 import polars as pl
 
-from .swap import as_bytes
-
 _FORMULA = re.compile(r"\s*[=+\-@]")
 
 
 def tsv_writer(table: pd.DataFrame) -> Callable[[IO[bytes]], object]:
     """Numbers keep every digit. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     return partial(pl.DataFrame({_as_text(name): _column(table[name]) for name in table}).write_csv, separator="\t")
-
-
-def to_tsv(table: pd.DataFrame) -> bytes:
-    return as_bytes(tsv_writer(table))
 
 
 def _as_text(value: object) -> str:

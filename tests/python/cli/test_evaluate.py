@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 
 import pandas as pd
 import pytest
@@ -65,6 +67,15 @@ def test_a_rivals_file_is_a_ranking(run):
     expected = evaluate.areas(evaluate.variance("expression.tsv"), "known.txt")
     printed = pd.read_csv(io.StringIO(run("areas variance.tsv --known known.txt").stdout), sep="\t")
     pd.testing.assert_frame_equal(printed, expected.assign(ranking="variance"), check_dtype=False)
+
+
+def test_a_pipe_that_closes_early_is_no_crash(folder):
+    words = [sys.executable, "-m", "genesift", "evaluate", "variance", folder / "expression.tsv"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        process.stdout.close()
+        messages = process.stderr.read()
+    assert "200 of 200 genes used" in messages
+    assert "Traceback" not in messages
 
 
 def test_an_input_is_never_overwritten(run, folder):

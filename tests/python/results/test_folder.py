@@ -10,7 +10,8 @@ import pandas as pd
 import pytest
 
 import genesift as gs
-from genesift.results.tsv import to_tsv
+from genesift.results.swap import as_bytes
+from genesift.results.tsv import tsv_writer
 
 
 @pytest.fixture(scope="module")
@@ -49,7 +50,7 @@ def test_any_clinical_column_survives(result, tmp_path):
     clinical = result.clinical.join(pd.DataFrame(columns).iloc[np.arange(60) % 3].reset_index(drop=True))
     gs.write(dataclasses.replace(result, clinical=clinical), tmp_path, report=False)
     found = gs.read_result(tmp_path).clinical
-    assert to_tsv(found) == to_tsv(clinical)
+    assert as_bytes(tsv_writer(found)) == as_bytes(tsv_writer(clinical))
     assert found["stage"].cat.categories.tolist() == ["II", "I"]
 
 
@@ -86,7 +87,7 @@ def test_a_newer_format_is_refused_by_name(small_maf):
 
 def test_formulas_stay_text():
     table = pd.DataFrame({"=name": ["=1+1", "@x", "-2+3", " +1", "a\t=b", "HLA-A", "NA"], "score": -1.5})
-    cells = [line.rsplit("\t", 1)[0] for line in to_tsv(table).decode().splitlines()]
+    cells = [line.rsplit("\t", 1)[0] for line in as_bytes(tsv_writer(table)).decode().splitlines()]
     assert cells == ["'=name", "'=1+1", "'@x", "'-2+3", "' +1", '"a\t=b"', "HLA-A", "NA"]
 
 

@@ -10,7 +10,8 @@ import pytest
 
 import genesift as gs
 from genesift.results import FORMAT_VERSION
-from genesift.results.tsv import to_tsv
+from genesift.results.swap import as_bytes
+from genesift.results.tsv import tsv_writer
 
 STORED = Path(__file__).parents[1] / "stored"
 
@@ -24,7 +25,7 @@ def test_a_result_of_every_version_opens_whole(version, method, tmp_path):
     assert result.run | {"files": record["files"]} == record
     assert record["format_version"] == version
     for table in folder.glob("*.tsv"):
-        found = pd.read_csv(io.BytesIO(to_tsv(result.tables()[table.stem])), sep="\t")
+        found = pd.read_csv(io.BytesIO(as_bytes(tsv_writer(result.tables()[table.stem]))), sep="\t")
         pd.testing.assert_frame_equal(found, pd.read_csv(table, sep="\t"))
 
     gs.write(result, tmp_path)

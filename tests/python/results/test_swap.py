@@ -60,3 +60,19 @@ def test_a_folder_holds_the_old_files_or_the_new_and_a_rerun_works(tmp_path, lin
         assert not any(path.is_symlink() for path in folder.iterdir())
     assert outcomes == sorted(outcomes)
     assert min(outcomes.count(0), outcomes.count(1)) > 3
+
+
+@pytest.mark.parametrize("fails_in", ["making", "writing"])
+def test_a_file_that_fails_after_others_were_written_leaves_the_old_ones(tmp_path, fails_in):
+    def fail(_=None):
+        raise ZeroDivisionError
+
+    def files():
+        yield "kept", lambda file: file.write(b"new")
+        yield "added", fail() if fails_in == "making" else fail
+
+    swap.swap(tmp_path, OLD.items(), [])
+    with pytest.raises(ZeroDivisionError):
+        swap.swap(tmp_path, files(), list(OLD))
+    assert visible(tmp_path) == OLD
+    assert sorted(os.listdir(tmp_path)) == sorted(OLD)
