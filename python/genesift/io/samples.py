@@ -17,7 +17,7 @@ from .tables.axis_names import warn_of_lookalikes
 from .tables.file_table import LIST_SEPARATORS, FileTable
 from .tables.files import extension, is_path, read_lines
 from .tables.frame_table import as_frame, is_frame
-from .tables.headings import SAMPLE_HEADINGS, distinct_names, find, is_heading
+from .tables.headings import ROW_NUMBERS, SAMPLE_HEADINGS, distinct_names, find, is_heading
 from .tables.numbers import typed, typed_columns
 from .tables.read import filled_columns, open_table, read_names, read_table
 from .tables.text import as_index, as_names, as_series, as_text
@@ -65,8 +65,11 @@ def read_by_sample(source: Any, samples: Sequence[str], what: str, account: Acco
             f"The {what} table names none of the samples. It has {examples(offered) or 'no rows'}; the data has "
             f"{examples(samples)}. Use the same names in both."
         )
-    others = distinct_names(heading for at, heading in enumerate(headings) if at != key)
-    table = annotation(dict(zip(others, columns[:key] + columns[key + 1 :], strict=True)), len(labels[key]))
+    # Row numbers would be drawn and tested as a measurement.
+    first = next(at for at in range(key + 1) if at == key or not _are_row_numbers(headings[at], labels[at]))
+    kept = [at for at in range(first, len(headings)) if at != key]
+    others = distinct_names(headings[at] for at in kept)
+    table = annotation({name: columns[at] for name, at in zip(others, kept, strict=True)}, len(labels[key]))
     names = pd.Index(labels[key])
     used = names.isin(names[matches[key][matches[key] >= 0]])
     conflicts = names[used & names.duplicated() & ~table.set_index(names).reset_index().duplicated().to_numpy()]
@@ -145,6 +148,12 @@ def _columns(source: Any, samples: Sequence[str]) -> tuple[list[str], list[Any],
         list(typed_columns(filled).values()),
         [cells.fill_null("").to_list() for cells in filled.values()],
     )
+
+
+def _are_row_numbers(heading: str, cells: list[str]) -> bool:
+    """R's never repeat, as a coordinate X would. Those of pandas do in stacked tables."""
+    is_coordinate = heading == "X" and len(set(cells)) < len(cells)
+    return ROW_NUMBERS.fullmatch(heading) is not None and all(map(str.isdecimal, cells)) and not is_coordinate
 
 
 def _is_header(row: Sequence[str]) -> bool:

@@ -14,6 +14,8 @@ SAMPLE_HEADINGS = (
     *("Tumor_Sample_Barcode", "Tumour_Sample_Barcode", "icgc_sample_id", "Sample_ID", "Sample_Identifier"),
     *("Sample_Barcode", "Sample_Name", "Sample", "Tumor_ID", "Barcode"),
 )
+# What R and pandas call a column of row numbers, also after reading their own file back.
+ROW_NUMBERS = re.compile(r"|X(\.\d)?|\.\.\.\d|Unnamed: 0(\.\d)?|index|level_0")
 
 # The words of which a list without a fixed header makes one: "known genes", "Node ID", "x".
 _HEADING = re.compile(

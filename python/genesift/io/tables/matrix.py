@@ -16,7 +16,7 @@ from . import limits
 from .axis_names import gene_share, genes_are_second, is_numbering, is_tally
 from .file_table import FileTable
 from .frame_table import FrameTable, as_pandas
-from .headings import SAMPLE_HEADINGS, distinct_names, find, is_heading, key
+from .headings import ROW_NUMBERS, SAMPLE_HEADINGS, distinct_names, find, is_heading, key
 from .numbers import Numbers, is_number, looks_numeric
 from .text import as_names, as_text, clean
 
@@ -28,8 +28,6 @@ _ANNOTATION = re.compile(
     r"|width|basemean|log2?(fc|foldchange)|lfcse|stat|logcpm|aveexpr|(adj)?[pq]val(ue)?|padj|fdr|(row)?(mean|median)|average"
     r"|.*(detection|[pq]val(ue)?|padj|log2?(fc|foldchange))"
 )
-# What R and pandas call a column of row numbers, also after reading their own file back.
-_ROW_NUMBERS = re.compile(r"|X(\.\d)?|\.\.\.\d|Unnamed: 0(\.\d)?|index|level_0")
 # 16 MB as floats.
 _CELLS_AT_ONCE = 2_000_000
 # Enough cells, and in a wide table rows, to tell words from numbers.
@@ -156,7 +154,7 @@ def _are_values(first: pl.Series, second: pl.Series) -> bool:
 def _annotation_columns(header: list[str], of_words: set[int]) -> list[int]:
     """Those of words, those that are named as annotation, and any before them that are headed as row numbers are."""
     side = {at for at, heading in enumerate(header) if at in of_words or _ANNOTATION.fullmatch(key(heading))}
-    start = next((at for at, heading in enumerate(header) if not _ROW_NUMBERS.fullmatch(heading)), 0)
+    start = next((at for at, heading in enumerate(header) if not ROW_NUMBERS.fullmatch(heading)), 0)
     return sorted(side.union(range(start)) if start in side else side)
 
 
@@ -178,7 +176,7 @@ def _are_row_numbers(at: int, header: list[str], side: dict[int, pl.Series]) -> 
     """Those of a filtered table have gaps, as Entrez ids do. They show by their heading, and by names beside them."""
     if is_numbering(side[at]):
         return True
-    if not _ROW_NUMBERS.fullmatch(header[at]) or not side[at].str.contains(r"^\d{1,6}$").all():
+    if not ROW_NUMBERS.fullmatch(header[at]) or not side[at].str.contains(r"^\d{1,6}$").all():
         return False
     has_samples = find([header[other] for other in side], *SAMPLE_HEADINGS, "Patient_ID", "Patient", "Cell", "Cell_ID")
     return has_samples is not None or any(gene_share(names) > 0.5 for names in side.values())
