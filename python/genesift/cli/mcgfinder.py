@@ -10,6 +10,7 @@ from genesift.core.options import complete
 from genesift.methods.mcgfinder.options import CohortOptions, McgfinderOptions
 
 from .common import deliver, flags, output_flags, show, with_flags
+from .workers import preload_workers
 
 # The exit status that tells a script to look for the cohorts that were written.
 SOME_FAILED = 3
@@ -45,12 +46,14 @@ def mcgfinder(
 
 
 def _deliver_cohorts(source: str | list[str], output: Path, report: bool, **options: Any) -> None:
+    n_jobs = complete(CohortOptions, n_jobs=options["n_jobs"])["n_jobs"]
+    preload_workers(n_jobs, report)
     from genesift.api.files import write_cohorts
     from genesift.results.folder import STORE, folder_names, reserve
 
     with reserve(output, gs.CohortResults.method, click.get_current_context().params):
         results = gs.mcgfinder_cohorts(source, **options)
-        written = write_cohorts(results, output, report, complete(CohortOptions, n_jobs=options["n_jobs"])["n_jobs"])
+        written = write_cohorts(results, output, report, n_jobs)
     show(written, output, report)
     if written.failed:
         click.echo(f"Written: {', '.join(written)}", err=True)

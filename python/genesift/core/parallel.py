@@ -50,11 +50,10 @@ def _finishing(job: Callable[..., Value], waiting: dict[str, tuple], n_jobs: int
 
     with joblib.parallel_config(backend="dask") if _has_dask_client() else nullcontext():
         n_jobs = min(joblib.effective_n_jobs(n_jobs), max(len(waiting), 1))
+        start = {"initializer": _start_worker, "initargs": (max(joblib.cpu_count() // n_jobs, 1),)}
 
         def run(names: list[str]) -> Iterator[_Done[Value]]:
-            pool = joblib.Parallel(
-                n_jobs, return_as="generator_unordered", max_nbytes=None, batch_size=1, initializer=_start_worker
-            )
+            pool = joblib.Parallel(n_jobs, return_as="generator_unordered", max_nbytes=None, batch_size=1, **start)
             for done in pool([joblib.delayed(_run)(job, name, waiting[name]) for name in names]):
                 del waiting[done[0]]
                 yield done
@@ -69,12 +68,13 @@ def _finishing(job: Callable[..., Value], waiting: dict[str, tuple], n_jobs: int
                 yield name, GenesiftError(_DIED), []
 
 
-def _start_worker() -> None:
+def _start_worker(n_cores: int) -> None:
     global _n_modules
     _n_modules = len(sys.modules)
     dedicate()
-    # joblib gives each worker its share of the cores, but tells polars nothing.
-    os.environ.setdefault("POLARS_MAX_THREADS", os.environ["OMP_NUM_THREADS"])
+    gc.freeze()
+    # Or polars would take every core in each worker.
+    os.environ.setdefault("POLARS_MAX_THREADS", str(n_cores))
 
 
 def _run(job: Callable[..., Value], name: str, arguments: tuple) -> _Done[Value]:

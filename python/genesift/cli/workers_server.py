@@ -1,0 +1,9 @@
+"""What the workers' server imports first. Nothing else may import it."""
+
+import signal
+
+from genesift.core.process import dedicate
+
+# Ctrl-C is for the command, which ends the workers.
+signal.signal(signal.SIGINT, signal.SIG_IGN)
+dedicate()
