@@ -47,7 +47,7 @@ def mcgfinder(
 
 def _deliver_cohorts(source: str | list[str], output: Path, report: bool, **options: Any) -> None:
     n_jobs = complete(CohortOptions, n_jobs=options["n_jobs"])["n_jobs"]
-    preload_workers(n_jobs, report)
+    preload_workers(n_jobs, None if options["by"] else len(source), report)
     from genesift.api.files import write_cohorts
     from genesift.results.folder import STORE, folder_names, reserve
 

@@ -44,13 +44,21 @@ def attempt(job: Callable[..., Value], *arguments: object) -> Value | GenesiftEr
         return failure
 
 
+def share_of_cores(n_workers: int) -> dict[str, str]:
+    """What a worker needs in its environment before it imports polars, which would take every core in each."""
+    import joblib
+
+    name = "POLARS_MAX_THREADS"
+    return {} if name in os.environ else {name: str(max(joblib.cpu_count() // n_workers, 1))}
+
+
 def _finishing(job: Callable[..., Value], waiting: dict[str, tuple], n_jobs: int) -> Iterator[_Done[Value]]:
     # Slow to import, and one cohort does without it.
     import joblib
 
     with joblib.parallel_config(backend="dask") if _has_dask_client() else nullcontext():
         n_jobs = min(joblib.effective_n_jobs(n_jobs), max(len(waiting), 1))
-        start = {"initializer": _start_worker, "initargs": (max(joblib.cpu_count() // n_jobs, 1),)}
+        start = {"initializer": _start_worker, "initargs": (share_of_cores(n_jobs),)}
 
         def run(names: list[str]) -> Iterator[_Done[Value]]:
             pool = joblib.Parallel(n_jobs, return_as="generator_unordered", max_nbytes=None, batch_size=1, **start)
@@ -68,13 +76,12 @@ def _finishing(job: Callable[..., Value], waiting: dict[str, tuple], n_jobs: int
                 yield name, GenesiftError(_DIED), []
 
 
-def _start_worker(n_cores: int) -> None:
+def _start_worker(environment: Mapping[str, str]) -> None:
     global _n_modules
     _n_modules = len(sys.modules)
+    os.environ.update(environment)
     dedicate()
     gc.freeze()
-    # Or polars would take every core in each worker.
-    os.environ.setdefault("POLARS_MAX_THREADS", str(n_cores))
 
 
 def _run(job: Callable[..., Value], name: str, arguments: tuple) -> _Done[Value]:

@@ -1,4 +1,6 @@
+import os
 import pickle
+import tempfile
 
 import pandas as pd
 import pytest
@@ -81,3 +83,16 @@ def test_the_command_writes_the_cohorts_that_it_can_and_says_which(command, coho
     assert "Written: good\nNot written: small: mCGfinder needs at least 10 samples" in done.stderr
     assert [path.name for path in (tmp_path / "out").iterdir() if path.is_dir()] == ["good"]
     assert (tmp_path / "out/report.html").exists()
+
+
+@pytest.mark.parametrize("temporary", ["short", "long" * 40])
+def test_the_commands_workers_write_what_it_would_itself(command, cohorts, tmp_path, temporary):
+    pd.concat(cohorts.values()).to_csv(tmp_path / "all.maf", sep="\t", index=False)
+    with tempfile.TemporaryDirectory(suffix=temporary) as folder:
+        for n_jobs in (1, 2):
+            words = ["all.maf", "--by", "study", "--n-jobs", n_jobs, "-o", n_jobs]
+            done = command("mcgfinder", *words, cwd=tmp_path, env=os.environ | {"TMPDIR": folder}, timeout=200)
+            assert done.returncode == 0, done.stderr
+            assert "Warning" not in done.stderr
+    for name in ("genes.tsv", "groups.tsv", "report.html", "a/genes.tsv", "b/samples.tsv", "b/report.html"):
+        assert (tmp_path / "1" / name).read_bytes() == (tmp_path / "2" / name).read_bytes(), name
