@@ -26,7 +26,8 @@ class Coded:
     @classmethod
     def of_text(cls, column: pl.Series) -> Self:
         """Where the values are many, numbering their 64-bit hashes is three times as fast as making categories."""
-        return cls._named_by(column, pd.factorize(column.hash().to_numpy())[0].astype(np.uint32))
+        codes, _ = pd.factorize(column.hash().to_numpy(), size_hint=len(column) // 4)
+        return cls._named_by(column, codes.astype(np.uint32))
 
     @classmethod
     def _named_by(cls, column: pl.Series, codes: np.ndarray) -> Self:

@@ -18,8 +18,6 @@ from .text import Kinds
 
 Parsed = TypeVar("Parsed")
 
-# One thread decodes about as fast as two parse.
-_WORKERS = 2
 _IS_DOUBTFUL_START = np.isin(np.arange(256), list("".join([*COMMENT_MARKS, *BLANKS, "\n"]).encode()))
 # A mutation matrix is nearly all zeros. It reads twice as fast if each run of so many is one cell.
 _ZERO_RUN = 16
@@ -79,12 +77,12 @@ def doubtful_lines(text: bytes, separator: str, width: int, min_cells: int, head
     return doubtful
 
 
-def parsed_ahead(parse: Callable[[bytes], Parsed], texts: Iterable[bytes]) -> Iterator[Parsed]:
+def parsed_ahead(parse: Callable[[bytes], Parsed], texts: Iterable[bytes], n_threads: int) -> Iterator[Parsed]:
     """Threads parse some blocks while this one reads the next."""
     waiting: deque[Future[Parsed]] = deque()
-    with ThreadPoolExecutor(_WORKERS) as pool:
+    with ThreadPoolExecutor(n_threads) as pool:
         for text in texts:
             waiting.append(pool.submit(parse, text))
-            if len(waiting) > _WORKERS:
+            if len(waiting) > n_threads:
                 yield waiting.popleft().result()
         yield from (job.result() for job in waiting)

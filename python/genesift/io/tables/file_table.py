@@ -31,6 +31,8 @@ from .text import ALL_TEXT, Kinds, clean_rows
 
 # Beside the tab. The names in a list may hold spaces.
 SEPARATORS, LIST_SEPARATORS = ";, ", ";,"
+# Threads that parse some columns wait for the GIL half of the time. With all cells, each would hold 50 MB more.
+_THREADS_FOR_COLUMNS, _THREADS_FOR_CELLS = 4, 1
 
 
 class FileTable:
@@ -86,6 +88,7 @@ class FileTable:
                 {name: [row[at] or None for row in rows] for name, at in positions.items()}, kinds
             ),
             min_cells,
+            _THREADS_FOR_COLUMNS,
         )
         if not self._n_rows:
             yield pl.DataFrame(schema=kinds)
@@ -97,7 +100,9 @@ class FileTable:
             cells = pl.Series("cells", list(itertools.chain.from_iterable(rows)), pl.String)
             return cells.reshape((len(rows), -1)).arr.to_list().to_frame()
 
-        for block in self._blocks(lambda text: blocks.parse_cells(text, self.separator), as_lists, 0):
+        for block in self._blocks(
+            lambda text: blocks.parse_cells(text, self.separator), as_lists, 0, _THREADS_FOR_CELLS
+        ):
             yield len(block), blocks.nonzero_cells(block, len(self.header))
 
     def count(self, account: Account, source: str) -> None:
@@ -109,7 +114,11 @@ class FileTable:
         account.leave_out(source, "rows", "repeated header", self._n_headers)
 
     def _blocks(
-        self, parse: Callable[[bytes], pl.DataFrame], build: Callable[[list[Row]], pl.DataFrame], min_cells: int
+        self,
+        parse: Callable[[bytes], pl.DataFrame],
+        build: Callable[[list[Row]], pl.DataFrame],
+        min_cells: int,
+        n_threads: int,
     ) -> Iterator[pl.DataFrame]:
         """`parse` makes a frame of text, and `build` the same of rows."""
         if not self._head:
@@ -126,7 +135,8 @@ class FileTable:
             doubtful |= doubtful.mean() > 0.5  # A million blank lines would each become a row.
             return text, doubtful, [] if doubtful.all() else [parse(text)]
 
-        for text, is_doubtful, parsed in blocks.parsed_ahead(work, filter(None, itertools.chain(start, self._rest))):
+        texts = filter(None, itertools.chain(start, self._rest))
+        for text, is_doubtful, parsed in blocks.parsed_ahead(work, texts, n_threads):
             self.ends_within_line = not text.endswith(b"\n")
             if is_doubtful.any():
                 found = dict(self._doubtful_rows(text, is_doubtful, n_lines, min_cells))

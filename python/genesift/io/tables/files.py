@@ -20,7 +20,7 @@ from . import limits
 FilePath = str | os.PathLike[str]
 
 # With fewer, the calls of the parser take a noticeable share of the time.
-BLOCK_CHARACTERS = 4 << 20
+BLOCK_CHARACTERS = 8 << 20
 # The limit of Python's csv module, and four times a spreadsheet's.
 LONGEST_CELL = 1 << 17
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
