@@ -36,7 +36,8 @@ def load(*requirements: str) -> None:
         raise ImportError(f"it needs {', '.join(unmet)}")
     # joblib's tracker cleans up once R has ended, which is no cause for a warning.
     os.environ.setdefault("PYTHONWARNINGS", "ignore:resource_tracker")
-    import_module("genesift.bridge.services")
+    for name in ("genesift.bridge.services", "joblib"):
+        import_module(name)
     for name in dir(genesift):
         getattr(genesift, name)
 

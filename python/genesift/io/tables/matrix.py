@@ -23,7 +23,8 @@ from .text import as_names, as_text, clean
 # Columns that may hold numbers, but never a sample's: featureCounts', cBioPortal's, DESeq2's, limma's and others'.
 _ANNOTATION = re.compile(
     r"(entrez|ncbi|hgnc|locus)(gene)?(id)?|(gene|probe|probeset|feature|transcript|sample|patient)?id(ref)?|gene"
-    r"|(gene|transcript)?(start|end|strand|chr|chrom|chromosome)|[a-z]*length|(gene|cds|tx)?(len|size)|bp"
+    r"|(gene|transcript)?(start|end|strand|chr|chrom|chromosome)"
+    r"|(gene|transcript|tx|cds|exon|exonic|eff|effective|feature)?(length|len|size)"
     r"|description|(gene)?(symbol|name|title)|gweight|gorder|unnamed0|index"
     r"|width|basemean|log2?(fc|foldchange)|lfcse|stat|logcpm|aveexpr|(adj)?[pq]val(ue)?|padj|fdr|(row)?(mean|median)|average"
     r"|.*(detection|[pq]val(ue)?|padj|log2?(fc|foldchange))"

@@ -14,6 +14,7 @@ from anndata import AnnData
 from genesift.core.account import Account
 from genesift.core.data import Mutations
 from genesift.core.errors import GenesiftError, GenesiftWarning, InputError, examples
+from genesift.core.forks import unforked
 from genesift.core.parallel import run_each
 from genesift.io.mutations.read import read_mutations
 from genesift.results import CohortResults, McgfinderResult
@@ -43,6 +44,7 @@ def together(results: Mapping[str, McgfinderResult], failed: Mapping[str, str]) 
     return CohortResults(results, failed=failed, compare=partial(_compared, dict(results)))
 
 
+@unforked()
 def _compared(results: Mapping[str, McgfinderResult]) -> dict[str, pd.DataFrame]:
     return {"genes": genes_by_cohort(results), "groups": compare_cohorts(results)}
 

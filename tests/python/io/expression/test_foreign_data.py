@@ -83,8 +83,8 @@ def test_a_cell_of_another_type_stays_at_another_depth_or_if_it_mirrors_the_rest
 
 
 def test_a_genes_length_is_known_by_its_heading():
-    lengths = dict.fromkeys(["len", "gene_size", "exonic_length", "bp"], COUNTS["gut"].to_numpy()[::-1])
-    assert list(read(COUNTS.assign(Allen=COUNTS["gut"], **lengths)).obs_names) == [*TISSUES, "Allen"]
+    lengths = dict.fromkeys(["len", "gene_size", "exonic_length"], COUNTS["gut"].to_numpy()[::-1])
+    assert list(read(COUNTS.assign(full_length=COUNTS["gut"], **lengths)).obs_names) == [*TISSUES, "full_length"]
 
 
 FORWARD = RNG.binomial(COUNTS["liver"].astype(int), 0.5)
