@@ -49,6 +49,7 @@ def packages(requirements: Sequence[str]) -> Iterator[tuple[str, str, str, bool]
         yield needed.name, str(needed.specifier), found, found != "none" and needed.specifier.contains(found, True)
 
 
+@rare_sweeps()
 def answer(folder: str, relay: Relay) -> bool:
     """Answer the message "request" in a folder with the message "response". False if the call was stopped."""
     from .services import respond

@@ -23,11 +23,11 @@ def read_columns(*names: str) -> pl.DataFrame:
 
 def current_symbols(names: Iterable[str]) -> list[str]:
     """Today's symbol for each name. An unknown or ambiguous name stays, less any Ensembl version."""
-    return _current(_as_array(names)).tolist()
+    return _look_up(_as_array(names))[0].tolist()
 
 
 def is_human_gene(names: Iterable[str]) -> np.ndarray:
-    return _look_up(_as_array(names))[1] >= 0
+    return _look_up(_as_array(names))[1]
 
 
 def match(query: Iterable[str], target: Iterable[str], exact: bool = False) -> np.ndarray:
@@ -35,7 +35,7 @@ def match(query: Iterable[str], target: Iterable[str], exact: bool = False) -> n
     wanted, offered = _as_array(query), _as_array(target)
     positions = _first_positions(wanted, offered)
     if not exact and len(offered) and len(missing := np.flatnonzero(positions < 0)):
-        symbols, theirs = _current(wanted[missing]), _current(offered)
+        symbols, theirs = _look_up(wanted[missing])[0], _look_up(offered)[0]
         rivals = np.flatnonzero(_first_positions(theirs, symbols) >= 0)
         # Where several spellings of a gene are on offer, the choice must not depend on their order.
         rivals = rivals[np.lexsort((offered[rivals].astype(str), offered[rivals] != theirs[rivals]))]
@@ -62,9 +62,8 @@ def spellings() -> pl.DataFrame:
 
 
 @functools.cache
-def _index() -> pd.Index:
-    """Unlike a join with `spellings`, it hashes the names only once."""
-    return pd.Index(spellings()["name"].to_numpy(), dtype=object)
+def _coding_symbols() -> pd.Index:
+    return pd.Index(_genes().filter("protein_coding")["symbol"].to_numpy(), dtype=object)
 
 
 def _as_array(names: Iterable[str]) -> np.ndarray:
@@ -79,16 +78,14 @@ def _first_positions(names: np.ndarray, among: np.ndarray) -> np.ndarray:
 
 
 def _look_up(names: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The names without an Ensembl version and with C6ORF165 spelled C6orf165, and their rows of `spellings`, or -1."""
-    plain, rows = names.copy(), _index().get_indexer(pd.Index(names, dtype=object))
-    if len(unknown := np.flatnonzero(rows < 0)):
-        text = pl.Series(names[unknown].tolist(), dtype=pl.String).str.replace(r"^(ENS[A-Z]*G\d+)\.\d+$", "$1")
-        plain[unknown] = text.str.replace(r"^(C(?:\d+|X|Y))ORF(\d)", "${1}orf${2}").to_numpy()
-        rows[unknown] = _index().get_indexer(pd.Index(plain[unknown], dtype=object))
-    return plain, rows
-
-
-def _current(names: np.ndarray) -> np.ndarray:
-    symbols, rows = _look_up(names)
-    symbols[rows >= 0] = spellings()["symbol"].gather(rows[rows >= 0]).to_numpy()
-    return symbols
+    """What `current_symbols` and `is_human_gene` give."""
+    # Nearly all names are such symbols already, and only the rest need the search of every spelling.
+    symbols, is_known = names.copy(), _coding_symbols().get_indexer(pd.Index(names, dtype=object)) >= 0
+    if len(rest := np.flatnonzero(~is_known)):
+        plain = pl.Series(names[rest].tolist(), dtype=pl.String).str.replace(r"^(ENS[A-Z]*G\d+)\.\d+$", "$1")
+        plain = plain.str.replace(r"^(C(?:\d+|X|Y))ORF(\d)", "${1}orf${2}")
+        known = spellings().filter(spellings()["name"].is_in(plain.implode()))
+        rows = _first_positions(plain.to_numpy(), known["name"].to_numpy())
+        symbols[rest] = np.where(rows >= 0, np.append(known["symbol"].to_numpy(), "")[rows], plain.to_numpy())
+        is_known[rest] = rows >= 0
+    return symbols, is_known
