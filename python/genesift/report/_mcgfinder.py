@@ -1,5 +1,6 @@
 """What mCGfinder's report says."""
 
+import dataclasses
 import re
 from collections.abc import Iterator
 
@@ -25,6 +26,8 @@ from ._table import Table
 
 # As many as a sentence can name.
 _NAMED = 5
+# Long tables that need not be sent to the process that draws.
+_NEVER_DRAWN = ("components", "carriers", "left_out")
 
 GROUP_NOTE = "Each group against all others, at equal burden and panel. A positive log odds ratio: more often mutated."
 NOT_COMPARED = "was not among the genes compared"
@@ -46,7 +49,7 @@ def content(result: McgfinderResult) -> Content:
         tables | input_tables(result),
         cards(result, tables["samples"]),
         "is not among the genes that were tested in this cohort",
-        result,
+        dataclasses.replace(result, **{name: getattr(result, name).head(0) for name in _NEVER_DRAWN}),
     )
 
 
