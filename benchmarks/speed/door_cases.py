@@ -12,15 +12,15 @@ YEAST, PHASES = DATA / "yeast/spellman_expression.tsv.gz", DATA / "yeast/spellma
 
 
 def start_up(_: Inputs, timer: Timer) -> Iterator[Row]:
-    ours = timer.process(sys.executable, "-m", "genesift", "--help")
+    ours = timer.alone(timer.process(sys.executable, "-m", "genesift", "--help"))
     yield Row("`genesift --help`", ours)
-    yield Row("Default on UVM, 80 tumours: command", timer.genesift("mcgfinder", UVM))
-    yield Row("COCA on yeast, 5 sets: command", timer.genesift("coca", YEAST, "--gene-sets", PHASES))
+    yield Row("Default on UVM, 80 tumours: command", timer.alone(timer.genesift("mcgfinder", UVM)))
+    yield Row("COCA on yeast, 5 sets: command", timer.alone(timer.genesift("coca", YEAST, "--gene-sets", PHASES)))
 
 
 def from_r(inputs: Inputs, timer: Timer) -> Iterator[Row]:
     attach = f'library(genesift, lib.loc = "{inputs.r_library()}")'
-    ours = timer.r("NULL", f'{attach}; stopifnot(!isNamespaceLoaded("reticulate"))')
+    ours = timer.alone(timer.r("NULL", f'{attach}; stopifnot(!isNamespaceLoaded("reticulate"))'))
     yield Row("`library(genesift)`", ours)
 
     version = ["Rscript", "-e", 'cat(format(packageVersion("reticulate")))']
@@ -38,10 +38,11 @@ def from_r(inputs: Inputs, timer: Timer) -> Iterator[Row]:
         # The first call pays for start-up, so the second is timed.
         is_matrix = call.startswith("coca")
         read = f"pandas.read_csv('{path}', sep='\\t', index_col={0 if is_matrix else None})"
-        python = timer.python(f"import pandas; table = {read}; gs.{call}", f"gs.{call}")
+        job = timer.python(f"import pandas; table = {read}; gs.{call}", f"gs.{call}")
         read = f'as.matrix(read.delim("{path}", row.names = 1))' if is_matrix else f'read.delim("{path}")'
-        for way, prepare in ways.items():
-            ours = timer.r(f"{prepare}; table <- {read}; first <- {call}", call)
+        jobs = [timer.r(f"{prepare}; table <- {read}; first <- {call}", call) for prepare in ways.values()]
+        python, *in_r = timer.in_turn(job, *jobs)
+        for way, ours in zip(ways, in_r, strict=True):
             yield Row(f"R, {way}: {work}", ours, "Python", python)
 
 

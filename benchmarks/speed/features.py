@@ -118,12 +118,12 @@ def main() -> None:
 
 
 def _seconds(call: Call, timer: Timer, attach: str) -> list[float]:
-    timings = [
+    jobs = [
         timer.process(sys.executable, "-m", "genesift", *call.shell(), *["-o", timer.output] * call.is_analysis),
         timer.process(sys.executable, "-c", call.python(timer.output)),
         timer.process("Rscript", "-e", f"{attach}; {call.r(timer.output)}"),
     ]
-    return [each.seconds for each in timings]
+    return [each.seconds for each in timer.in_turn(*jobs)]
 
 
 main()

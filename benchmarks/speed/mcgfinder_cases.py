@@ -23,32 +23,36 @@ from genesift.io.networks.read import read_network
 from genesift.methods.mcgfinder.options import McgfinderOptions
 options = complete(McgfinderOptions, preset="paper", least_share=0.15, max_components=5, **{PAPER_NETWORK})
 cohort, network = gs.read_maf("{matrix}"), read_network(options["network"], options, Account())"""
-    ours = timer.python(prepare, "fit(cohort, network, options, Account())", clock="process_time")
+    ours = timer.alone(timer.python(prepare, "fit(cohort, network, options, Account())", clock="process_time"))
     yield Row("Paper preset on BRCA: fit and test, CPU", ours)
 
     pandas = timer.process(sys.executable, "-c", f"import pandas; pandas.read_csv('{matrix}', sep='\\t')")
     network = [f"--{name.replace('_', '-')}={path}" for name, path in PAPER_NETWORK.items()]
-    for label, flag in (("no report", "--no-report"), ("with report", "--report")):
-        ours = timer.genesift("mcgfinder", matrix, "--preset=paper", *network, flag)
+    jobs = [
+        timer.genesift("mcgfinder", matrix, "--preset=paper", *network, flag) for flag in ("--no-report", "--report")
+    ]
+    peer, *both = timer.in_turn(pandas, *jobs)
+    for label, ours in zip(("no report", "with report"), both, strict=True):
         work = f"Paper preset on the 66 MB matrix: command, {label}"
-        yield Row(work, ours, "`pandas.read_csv`", pandas)
+        yield Row(work, ours, "`pandas.read_csv`", peer)
 
 
 def brca(_: Inputs, timer: Timer) -> Iterator[Row]:
-    ours = timer.python(f"cohort = gs.read_maf('{BRCA}')", "gs.mcgfinder(cohort)")
+    ours = timer.alone(timer.python(f"cohort = gs.read_maf('{BRCA}')", "gs.mcgfinder(cohort)"))
     yield Row("Default on BRCA, after reading", ours)
-    without, ours = timer.genesift("mcgfinder", BRCA, "--no-report"), timer.genesift("mcgfinder", BRCA)
+    without, ours, pandas = timer.in_turn(
+        timer.genesift("mcgfinder", BRCA, "--no-report"),
+        timer.genesift("mcgfinder", BRCA),
+        timer.process(sys.executable, "-c", f"import pandas; pandas.read_csv('{BRCA}', sep='\\t')"),
+    )
     yield Row("Default on BRCA: command", ours, "No report", without)
-    pandas = timer.process(sys.executable, "-c", f"import pandas; pandas.read_csv('{BRCA}', sep='\\t')")
     yield Row("The same", ours, "`pandas.read_csv`", pandas)
 
 
 def subgroups(_: Inputs, timer: Timer) -> Iterator[Row]:
     prepare = f"cohort = gs.read_maf('{BRCA}'); result = gs.mcgfinder(cohort)"
-    ours, without = (
-        timer.python(prepare, f"gs.mcgfinder(cohort, {options})", clock="process_time")
-        for options in ("", "max_components=1, compare=['TP53']")
-    )
+    steps = [f"gs.mcgfinder(cohort, {options})" for options in ("", "max_components=1, compare=['TP53']")]
+    ours, without = timer.in_turn(*(timer.python(prepare, step, clock="process_time") for step in steps))
     work = "Default on BRCA, after reading, CPU"
     yield Row(work, ours, "Without subgroups and pairs", without)
     prepare += """
@@ -58,7 +62,7 @@ from genesift.methods.mcgfinder.options import McgfinderOptions
 options = complete(McgfinderOptions, compare=list(result.genes.nlargest(50, "n_mutated")["gene"]))"""
     yield Row(
         "Pairs of its 50 most mutated genes, CPU",
-        timer.python(prepare, "with_comparisons(result, options)", "process_time"),
+        timer.alone(timer.python(prepare, "with_comparisons(result, options)", "process_time")),
     )
 
 
@@ -66,24 +70,25 @@ def wide_maf(inputs: Inputs, timer: Timer) -> Iterator[Row]:
     for label, path in (("plain", inputs.wide_maf()), ("gzip", inputs.wide_maf_gz())):
         source = f'cmd = "gzip -dc {path}"' if label == "gzip" else f'"{path}"'
         columns = f'strsplit("{MAF_COLUMNS}", " ")[[1]]'
-        fread = timer.r("library(data.table); setDTthreads(0)", f"fread({source}, select = {columns})")
-        ours = timer.python("gs.read_maf", f"gs.read_maf('{path}')")
+        job = timer.r("library(data.table); setDTthreads(0)", f"fread({source}, select = {columns})")
+        ours, fread = timer.in_turn(timer.python("gs.read_maf", f"gs.read_maf('{path}')"), job)
         peer = "`data.table::fread`"
         yield Row(f"`read_maf`, 1M rows × 100 columns, {label}", ours, peer, fread)
-    ours = timer.genesift("mcgfinder", inputs.wide_maf())
+    ours = timer.alone(timer.genesift("mcgfinder", inputs.wide_maf()))
     yield Row("Default on that file: command", ours)
 
 
 def pan_cancer(inputs: Inputs, timer: Timer) -> Iterator[Row]:
     for preset in ("default", "paper"):
-        small, large = (timer.genesift("mcgfinder", inputs.cohort(n), "--preset", preset) for n in (1000, 10_000))
+        jobs = (timer.genesift("mcgfinder", inputs.cohort(n), "--preset", preset) for n in (1000, 10_000))
+        small, large = timer.in_turn(*jobs)
         work = f"10,000 tumours, 3M mutations, {preset} preset: command"
         yield tenfold(work, large, "1,000 tumours", small)
 
 
 def cohorts(_: Inputs, timer: Timer) -> Iterator[Row]:
     files = sorted((DATA / "tcga").iterdir())
-    serial, ours = (timer.genesift("mcgfinder", *files, "--per-file", f"--n-jobs={n}") for n in (1, -1))
+    serial, ours = timer.in_turn(*(timer.genesift("mcgfinder", *files, "--per-file", f"--n-jobs={n}") for n in (1, -1)))
     yield Row(f"{len(files)} MC3 cohorts with reports, in parallel: command", ours, other_name="One job", other=serial)
 
 

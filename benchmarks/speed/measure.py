@@ -3,18 +3,28 @@
 import argparse
 import os
 import shutil
+import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from inputs import Inputs
 
 HEADER = "| Work | Seconds | MB | Compared with | Ratio |\n|---|--:|--:|---|--:|"
-LONG_RUN_SECONDS = 15
+# Rounds go on until they have taken this long, but there are never fewer than three.
+ENOUGH_SECONDS, FEWEST_ROUNDS = 20, 3
+
+
+@dataclass(frozen=True)
+class Job:
+    """A process, which is timed whole unless it prints the seconds of one step."""
+
+    words: Sequence[object]
+    prints_seconds: bool = False
 
 
 @dataclass(frozen=True)
@@ -48,23 +58,33 @@ class Timer:
     def output(self) -> Path:
         return self.work / "result"
 
-    def process(self, *words: object, prints_seconds: bool = False) -> Timing:
-        """The fastest of a few runs. Memory is that of the largest process."""
-        timings: list[Timing] = []
-        while len(timings) < self.repeats and sum(each.seconds for each in timings) < LONG_RUN_SECONDS:
-            timings.append(self._once([str(word) for word in words], prints_seconds))
-        return min(timings, key=lambda timing: timing.seconds)
+    def in_turn(self, *jobs: Job) -> list[Timing]:
+        """Each job's median. They take turns, since a shared machine's speed drifts by a third within a minute."""
+        rounds: list[list[Timing]] = []
+        end = time.perf_counter() + ENOUGH_SECONDS
+        while len(rounds) < self.repeats and (len(rounds) < FEWEST_ROUNDS or time.perf_counter() < end):
+            rounds.append([self._once([str(word) for word in job.words], job.prints_seconds) for job in jobs])
+        return [
+            Timing(statistics.median(each.seconds for each in own), statistics.median(each.megabytes for each in own))
+            for own in zip(*rounds, strict=True)
+        ]
 
-    def genesift(self, *arguments: object) -> Timing:
+    def alone(self, job: Job) -> Timing:
+        return self.in_turn(job)[0]
+
+    def process(self, *words: object) -> Job:
+        return Job(words)
+
+    def genesift(self, *arguments: object) -> Job:
         return self.process(sys.executable, "-m", "genesift", *arguments, "-o", self.output)
 
-    def python(self, prepare: str, step: str, clock: str = "perf_counter") -> Timing:
+    def python(self, prepare: str, step: str, clock: str = "perf_counter") -> Job:
         code = f"import time, genesift as gs\n{prepare}\nstart = time.{clock}()\n{step}\nprint(time.{clock}() - start)"
-        return self.process(sys.executable, "-c", code, prints_seconds=True)
+        return Job([sys.executable, "-c", code], prints_seconds=True)
 
-    def r(self, prepare: str, step: str) -> Timing:
+    def r(self, prepare: str, step: str) -> Job:
         code = f'{prepare}; cat("\\n", system.time({{ {step} }})[["elapsed"]])'
-        return self.process("Rscript", "-e", code, prints_seconds=True)
+        return Job(["Rscript", "-e", code], prints_seconds=True)
 
     def _once(self, words: list[str], prints_seconds: bool) -> Timing:
         shutil.rmtree(self.output, ignore_errors=True)
@@ -87,7 +107,7 @@ def from_command_line(description: str, names: Collection[str]) -> tuple[list[st
     parser = argparse.ArgumentParser(description=description, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"any of {', '.join(names)}; all by default")
     parser.add_argument("--work", type=Path, default=Path(tempfile.gettempdir(), "genesift-speed"))
-    parser.add_argument("--repeats", type=int, default=3, help="the fastest of this many runs counts")
+    parser.add_argument("--repeats", type=int, default=7, help="the most rounds")
     arguments = parser.parse_args()
     if unknown := set(arguments.cases) - set(names):
         parser.error(f"no such case: {', '.join(unknown)}")
