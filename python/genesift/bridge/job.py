@@ -3,6 +3,7 @@
 R hears of it through events. An event is one line: message, warning, progress or done, then a tab and its text.
 """
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -40,6 +41,8 @@ def load(*requirements: str) -> None:
         import_module(name)
     for name in dir(genesift):
         getattr(genesift, name)
+    # One sweep ages all that was imported. Otherwise two would, during the next calls.
+    gc.collect(1)
 
 
 def packages(requirements: Sequence[str]) -> Iterator[tuple[str, str, str, bool]]:
