@@ -52,12 +52,12 @@ def packages(requirements: Sequence[str]) -> Iterator[tuple[str, str, str, bool]
         yield needed.name, str(needed.specifier), found, found != "none" and needed.specifier.contains(found, True)
 
 
-@rare_sweeps()
 def answer(folder: str, relay: Relay) -> bool:
     """Answer the message "request" in a folder with the message "response". False if the call was stopped."""
     from .services import respond
 
-    with suppress(KeyboardInterrupt), _watching_ctrl_c() as check, _listening(relay, check):
+    # The sweep that was put off must fall within the watch: Python drops a Ctrl-C that lands in a finaliser.
+    with suppress(KeyboardInterrupt), _watching_ctrl_c() as check, rare_sweeps(), _listening(relay, check):
         respond(Path(folder, "request"), Path(folder, "response"))
         return True
     return False

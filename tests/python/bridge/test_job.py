@@ -1,3 +1,4 @@
+import gc
 import logging
 import signal
 import threading
@@ -57,6 +58,20 @@ def test_a_ctrl_c_that_a_library_turns_into_an_error_still_stops_the_call(call):
             raise ValueError("Invalid matrix") from None
 
     assert not call(work, print)
+
+
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+def test_a_ctrl_c_during_the_sweep_of_a_calls_garbage_still_stops_it(call):
+    class Garbage:
+        def __init__(self):
+            self.cycle = [[self] for _ in range(enough_for_a_sweep)]
+
+        def __del__(self):
+            # Python drops what a finaliser raises.
+            signal.raise_signal(signal.SIGINT)
+
+    enough_for_a_sweep = 10 * gc.get_threshold()[0]
+    assert not call(lambda: bool(Garbage()), print)
 
 
 def test_a_call_stops_at_the_event_that_r_refuses(call):
