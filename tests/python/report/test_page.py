@@ -13,6 +13,7 @@ import pytest
 
 import genesift as gs
 from genesift.report import _page, begin_report, drawing_aside
+from genesift.report._images import draw
 from genesift.report._input import data_name, without_folders
 from genesift.report._methods import methods
 from genesift.report._table import Table
@@ -126,6 +127,21 @@ def test_the_page_is_the_same_whatever_matplotlibs_settings_and_whoever_draws(tm
         (set(multiprocessing.active_children()) - others).pop().kill()
         path = gs.write_report(result, tmp_path / "report.html")
     assert path.read_text(encoding="utf-8") == render(result)
+
+
+@pytest.mark.parametrize(
+    ("make", "case"),
+    [
+        (drivers_result, {}),
+        (drivers_result, {"preset": "paper"}),
+        (members_result, {"n_sets": 3, "conditions": ["a", "b"]}),
+    ],
+)
+def test_the_figures_lack_nothing_that_was_kept_from_the_process_that_draws(make, case, monkeypatch):
+    result = make(**case)
+    page = render(result)
+    monkeypatch.setattr(_page, "begin_drawing", lambda _, panels: lambda: draw(result, panels))
+    assert render(result) == page
 
 
 def test_the_command_draws_in_another_process(command, small_maf, tmp_path, monkeypatch):
