@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import h5py
 from inputs import COLORECTAL, DATA, REACTOME, Inputs
-from measure import Row, Timer, tenfold
+from measure import Job, Row, Timer, tenfold
 
 # Each gene's module membership in each set of five genes or more: WGCNA's answer to COCA's question.
 WGCNA = f"""
@@ -34,7 +34,7 @@ def reactome(inputs: Inputs, timer: Timer) -> Iterator[Row]:
     script.write_text(WGCNA.replace("\\\\", "\\"))
     words = ("coca", COLORECTAL, "--gene-sets", REACTOME)
     by_sex = ("--clinical", DATA / "expression/tcga_crc_samples.tsv", "--conditions=gender")
-    jobs = [timer.process("Rscript", script), timer.genesift(*words), timer.genesift(*words, *by_sex)]
+    jobs = [Job(["Rscript", script]), timer.genesift(*words), timer.genesift(*words, *by_sex)]
     peer, ours, tested = timer.in_turn(*jobs)
     yield Row("COCA, default, Reactome: command", ours, "WGCNA", peer)
     yield Row("The same with two conditions", tested, "Without", ours)

@@ -5,14 +5,14 @@ import sys
 from collections.abc import Iterator
 
 from inputs import BRCA, COLORECTAL, DATA, REACTOME, Inputs
-from measure import Row, Timer
+from measure import Job, Row, Timer
 
 UVM = DATA / "tcga/UVM.maf.gz"
 YEAST, PHASES = DATA / "yeast/spellman_expression.tsv.gz", DATA / "yeast/spellman_phases.gmt"
 
 
 def start_up(_: Inputs, timer: Timer) -> Iterator[Row]:
-    ours = timer.alone(timer.process(sys.executable, "-m", "genesift", "--help"))
+    ours = timer.alone(Job([sys.executable, "-m", "genesift", "--help"]))
     yield Row("`genesift --help`", ours)
     yield Row("Default on UVM, 80 tumours: command", timer.alone(timer.genesift("mcgfinder", UVM)))
     yield Row("COCA on yeast, 5 sets: command", timer.alone(timer.genesift("coca", YEAST, "--gene-sets", PHASES)))

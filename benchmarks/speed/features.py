@@ -1,8 +1,9 @@
-"""Time every feature through the shell, Python and R, on a small and a large input that no speed work was tuned on.
+"""Time every feature through the shell, Python and R, on a small and a large input.
 
     python benchmarks/speed/features.py [CASE ...] [--work DIR] [--repeats N]
 
 Each time is a whole process that reads the files and, for an analysis, writes the result's folder with its report.
+Only pca-correlation and the workers' start were tuned on these inputs.
 Needs ../shared/data, GNU time, and R with reticulate.
 """
 
@@ -13,7 +14,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from inputs import COLORECTAL, DATA, REACTOME
-from measure import Timer, from_command_line
+from measure import Job, Timer, from_command_line
 
 import genesift as gs
 from genesift.cli.common import flag_of
@@ -119,9 +120,9 @@ def main() -> None:
 
 def _seconds(call: Call, timer: Timer, attach: str) -> list[float]:
     jobs = [
-        timer.process(sys.executable, "-m", "genesift", *call.shell(), *["-o", timer.output] * call.is_analysis),
-        timer.process(sys.executable, "-c", call.python(timer.output)),
-        timer.process("Rscript", "-e", f"{attach}; {call.r(timer.output)}"),
+        Job([sys.executable, "-m", "genesift", *call.shell(), *["-o", timer.output] * call.is_analysis]),
+        Job([sys.executable, "-c", call.python(timer.output)]),
+        Job(["Rscript", "-e", f"{attach}; {call.r(timer.output)}"]),
     ]
     return [each.seconds for each in timer.in_turn(*jobs)]
 

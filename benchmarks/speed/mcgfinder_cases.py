@@ -4,7 +4,7 @@ import sys
 from collections.abc import Iterator
 
 from inputs import BRCA, DATA, REFERENCE, Inputs
-from measure import Row, Timer, tenfold
+from measure import Job, Row, Timer, tenfold
 
 PAPER_NETWORK = {"network": str(REFERENCE / "edge_list.txt"), "network_index": str(REFERENCE / "index_genes.txt")}
 MAF_COLUMNS = (
@@ -26,7 +26,7 @@ cohort, network = gs.read_maf("{matrix}"), read_network(options["network"], opti
     ours = timer.alone(timer.python(prepare, "fit(cohort, network, options, Account())", clock="process_time"))
     yield Row("Paper preset on BRCA: fit and test, CPU", ours)
 
-    pandas = timer.process(sys.executable, "-c", f"import pandas; pandas.read_csv('{matrix}', sep='\\t')")
+    pandas = Job([sys.executable, "-c", f"import pandas; pandas.read_csv('{matrix}', sep='\\t')"])
     network = [f"--{name.replace('_', '-')}={path}" for name, path in PAPER_NETWORK.items()]
     jobs = [
         timer.genesift("mcgfinder", matrix, "--preset=paper", *network, flag) for flag in ("--no-report", "--report")
@@ -43,7 +43,7 @@ def brca(_: Inputs, timer: Timer) -> Iterator[Row]:
     without, ours, pandas = timer.in_turn(
         timer.genesift("mcgfinder", BRCA, "--no-report"),
         timer.genesift("mcgfinder", BRCA),
-        timer.process(sys.executable, "-c", f"import pandas; pandas.read_csv('{BRCA}', sep='\\t')"),
+        Job([sys.executable, "-c", f"import pandas; pandas.read_csv('{BRCA}', sep='\\t')"]),
     )
     yield Row("Default on BRCA: command", ours, "No report", without)
     yield Row("The same", ours, "`pandas.read_csv`", pandas)

@@ -72,11 +72,8 @@ class Timer:
     def alone(self, job: Job) -> Timing:
         return self.in_turn(job)[0]
 
-    def process(self, *words: object) -> Job:
-        return Job(words)
-
     def genesift(self, *arguments: object) -> Job:
-        return self.process(sys.executable, "-m", "genesift", *arguments, "-o", self.output)
+        return Job([sys.executable, "-m", "genesift", *arguments, "-o", self.output])
 
     def python(self, prepare: str, step: str, clock: str = "perf_counter") -> Job:
         code = f"import time, genesift as gs\n{prepare}\nstart = time.{clock}()\n{step}\nprint(time.{clock}() - start)"
