@@ -23,7 +23,7 @@ from . import FORMAT_VERSION, RESULT_TYPES, CohortResults, Result
 from .annotation import as_anndata
 from .output import RECORD, Store, reserved
 from .stored import as_result
-from .swap import Content
+from .swap import FileContent
 from .tsv import tsv_writer
 
 STORE, REPORT = "result.h5ad", "report.html"
@@ -39,7 +39,7 @@ def reserve(folder: Path, method: str, inputs: object) -> AbstractContextManager
     return reserved(folder, method, [*(f"{name}.tsv" for name in kind.tsv_tables), STORE, REPORT, RECORD], inputs)
 
 
-def files_of(result: Result | CohortResults, report: Callable[[], str] | None) -> Iterator[tuple[str, Content]]:
+def files_of(result: Result | CohortResults, report: Callable[[], str] | None) -> Iterator[tuple[str, FileContent]]:
     """The content of a result's folder. `report` gives the page, and is called last: its figures may be under way."""
     names = []
     for table in result.tsv_tables:

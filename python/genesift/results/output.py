@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from genesift.core.data import File
 from genesift.core.errors import GenesiftError, OutputError
 
-from .swap import Content, Files, settle, swap, write_to_disk
+from .swap import FileContent, Files, settle, swap, write_to_disk
 
 RECORD = "run.json"
 _LOCK = ".genesift-lock"
@@ -22,7 +22,7 @@ _REMEDY = "Choose another output folder."
 Store = Callable[[Files], None]
 
 
-def write_file(path: File, content: Content) -> None:
+def write_file(path: File, content: FileContent) -> None:
     target = Path(path).expanduser()
     folder = target.parent
     with _made(folder), _reported(folder), tempfile.TemporaryDirectory(prefix=".genesift-", dir=folder) as stage:

@@ -15,8 +15,8 @@ from pathlib import Path
 from typing import IO
 
 # A file's bytes, or what writes them.
-Content = bytes | Callable[[IO[bytes]], object]
-Files = Iterable[tuple[str, Content]]
+FileContent = bytes | Callable[[IO[bytes]], object]
+Files = Iterable[tuple[str, FileContent]]
 
 # In the folder. It holds old/, new/ (named whole/ once complete), stale/ (names to remove) and the link `current`.
 _STAGE = ".genesift-swap"
@@ -72,7 +72,7 @@ def settle(folder: Path) -> None:
     shutil.rmtree(stage)
 
 
-def write_to_disk(path: Path, content: Content) -> None:
+def write_to_disk(path: Path, content: FileContent) -> None:
     with path.open("wb") as file:
         if isinstance(content, bytes):
             file.write(content)
@@ -82,7 +82,7 @@ def write_to_disk(path: Path, content: Content) -> None:
         os.fsync(file.fileno())
 
 
-def as_bytes(content: Content) -> bytes:
+def as_bytes(content: FileContent) -> bytes:
     if isinstance(content, bytes):
         return content
     content(written := io.BytesIO())

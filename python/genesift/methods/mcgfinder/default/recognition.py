@@ -54,9 +54,9 @@ def _surprise(cohort: Cohort, background: Background, catalogue: Catalogue) -> s
 
     owner, column = np.nonzero(catalogue.marks)
     mark, distinct = pd.factorize(catalogue.marks[owner, column])
-    parts = []
+    known, parts = pd.Index(distinct), []
     for by_residue, chance in ((False, of_gene), (True, of_residue)):
-        found = pd.Index(distinct).get_indexer(marks_of(events, background.genes, by_residue))
+        found = known.get_indexer(marks_of(events, background.genes, by_residue))
         rows = np.flatnonzero((found >= 0) & (chance < 1))
         parts.append(pd.DataFrame({"patient": events.carrier[rows], "mark": found[rows], "chance": chance[rows]}))
     hits = pd.concat(parts).drop_duplicates(["patient", "mark"])
