@@ -22,8 +22,11 @@ _SHARED_PROFILE = 0.5
 _UNRELATED, _CLOSELY_RELATED = 0.5, 0.8
 # The spreads of samples that were measured alike differ by less.
 _OTHER_SCALE = 10
+_DEEPEST = np.log2(_OTHER_SCALE)
 # Nearly every single cell has another whose distribution of values is closer than this.
 _OTHER_DISTRIBUTION = 0.3
+# The genes' levels span far more than their lengths do. On a log scale, no sample is narrower than this beside another.
+_NARROWEST = 0.5
 # Positions and statistics are hardly ever 0, flags aside. A single cell lacks far more of the genes.
 _UNDETECTED = 0.1
 # STAR's two strands add up to its unstranded count but for overlapping genes. Replicates differ by more.
@@ -118,9 +121,12 @@ def _unlike_the_others(values: pd.DataFrame) -> np.ndarray:
 def _are_spread_alike(column: np.ndarray, sample: np.ndarray) -> bool:
     """As they are, or at another depth, which multiplies counts and shifts their logarithms. Both are sorted."""
     ours, theirs, versions = np.median(column), np.median(sample), [column]
-    if min(column[0], sample[0]) >= 0 and ours > 0 and theirs > 0:
+    if min(column[0], sample[0]) >= 0:
         is_logged = sample[-1] < LARGEST_LOG
-        if abs(ours - theirs if is_logged else np.log2(ours / theirs)) < np.log2(_OTHER_SCALE):
+        own_width, width = (np.std(each if is_logged else np.log1p(each)) for each in (column, sample))
+        if own_width < _NARROWEST * width:
+            return False
+        if min(ours, theirs) > 0 and abs(ours - theirs if is_logged else np.log2(ours / theirs)) < _DEEPEST:
             versions.append(column - ours + theirs if is_logged else column * theirs / ours)
     return any(_distance(each, sample) <= _OTHER_DISTRIBUTION for each in versions)
 

@@ -87,6 +87,15 @@ def test_a_genes_length_is_known_by_its_heading():
     assert list(read(COUNTS.assign(full_length=COUNTS["gut"], **lengths)).obs_names) == [*TISSUES, "full_length"]
 
 
+@pytest.mark.parametrize("least_count", [0, 10])
+def test_a_genes_length_under_any_heading_is_no_sample_of_real_counts(shared_data, least_count):
+    counts = pd.read_csv(shared_data / "expression/tcga_crc_rsem_counts.tsv.gz", sep="\t", index_col=0)
+    counts = counts.iloc[:, -6:].set_axis(TISSUES, axis=1).loc[lambda rows: rows.mean(axis=1) >= least_count]
+    lengths = np.random.default_rng(0).lognormal(7.7, 0.7, len(counts)).round()
+    with pytest.warns(GenesiftWarning, match="unlike the samples: bp"):
+        assert list(read(counts.assign(bp=lengths)).obs_names) == TISSUES
+
+
 FORWARD = RNG.binomial(COUNTS["liver"].astype(int), 0.5)
 STAR = pd.DataFrame({"a": COUNTS["liver"], "b": FORWARD, "c": COUNTS["liver"] - FORWARD + RNG.poisson(1, 300)})
 ONE_SAMPLE = {
