@@ -170,7 +170,8 @@ def heatmap(
 
     if tracks is None and by is not None:
         tracks = [by, "condition"] if "condition" in samples else [by]
-    strips = annotation_tracks(table, tracks)
+    # Black and yellow: in blue and red, the condition would look like a gene that differs between the conditions.
+    strips = annotation_tracks(table, tracks, first=2)
     places, kinds = gene_kinds(genes)
     keys = [Track("Gene", places, kinds), *strips]
     n_genes, n_samples = standard.shape

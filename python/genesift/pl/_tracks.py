@@ -69,8 +69,11 @@ def coloured_track(name: str, values: pd.Series, position: int = 0, missing: str
     return Track(shorten(name), colours, key)
 
 
-def annotation_tracks(table: pd.DataFrame, names: str | Iterable[str] | None) -> list[Track]:
-    """The named columns, or unasked the first few that can be read as colours, groups before measurements."""
+def annotation_tracks(table: pd.DataFrame, names: str | Iterable[str] | None, first: int = 1) -> list[Track]:
+    """The named columns, or unasked the first few that can be read as colours, groups before measurements.
+
+    `first` is the position of the first one's palette.
+    """
     if names is not None:
         columns = [annotation_column(table, name, "tracks") for name in as_names(names)]
     else:
@@ -78,7 +81,7 @@ def annotation_tracks(table: pd.DataFrame, names: str | Iterable[str] | None) ->
             filter(_is_readable, (annotation_column(table, name, "tracks") for name in table)), key=is_continuous
         )
         columns = columns[:_UNASKED_TRACKS]
-    return [coloured_track(str(values.name), values, position + 1) for position, values in enumerate(columns)]
+    return [coloured_track(str(values.name), values, position) for position, values in enumerate(columns, first)]
 
 
 def _is_readable(values: pd.Series) -> bool:

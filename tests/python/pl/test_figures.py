@@ -195,6 +195,13 @@ def test_heatmap_is_the_standardised_expression_in_order():
     assert [label.get_text() for label in figure.axes[0].get_xticklabels()] == order
 
 
+def test_two_conditions_do_not_look_like_low_and_high_expression():
+    ax = pl.heatmap(members_result(conditions=["a", "b"])).axes[0]
+    values, strip = ax.images[0].get_cmap()(np.linspace(0, 1, 100)), ax.collections[0].get_facecolors()
+    assert len(strip) == 2
+    assert np.linalg.norm(strip[:, None] - values, axis=2).min() > 0.25
+
+
 def test_users_text_stays_text():
     drivers, members = drivers_result(names=AWKWARD), members_result(names=AWKWARD, n_sets=7)
     for draw in DRIVER_FIGURES:
