@@ -89,6 +89,26 @@ def candidates() -> pd.DataFrame:
     return pd.DataFrame(rows).T
 
 
+def small_sets() -> pd.DataFrame:
+    """The same from five to eight known genes, drawn six times from each set of 30 genes or more."""
+    rows = {}
+    for name, values, first, second in halved():
+        rng, whole = np.random.default_rng(2), [[*first[key], *second[key]] for key in first] * 6
+        drawn = {str(i): np.split(rng.permutation(genes), [rng.integers(5, 9)]) for i, genes in enumerate(whole)}
+        found = gs.coca(values, {key: list(known) for key, (known, _) in drawn.items()}).candidates
+        times_chance = [
+            (gene in hidden) * (len(values) - len(known)) / len(hidden)
+            for gene, (known, hidden) in zip(found["gene"], map(drawn.get, found["gene_set"]), strict=True)
+        ]
+        rows[name] = {
+            "sets": len(drawn),
+            "with candidates": found["gene_set"].nunique(),
+            "claimed": found["enrichment"].mean(),
+            "found": np.mean(times_chance),
+        }
+    return pd.DataFrame(rows).T
+
+
 def with_batch(values: pd.DataFrame) -> tuple[pd.DataFrame, pd.DataFrame]:
     """A second batch moves half of the genes, by a normal amount of 1.5 times the gene's spread."""
     rng = np.random.default_rng(0)
@@ -149,7 +169,7 @@ def shuffled_labels() -> pd.DataFrame:
     return pd.DataFrame(rows).T
 
 
-PARTS = {part.__name__: part for part in (recovery, candidates, batches, random_sets, shuffled_labels)}
+PARTS = {part.__name__: part for part in (recovery, candidates, small_sets, batches, random_sets, shuffled_labels)}
 
 if __name__ == "__main__":
     for part in sys.argv[1:] or PARTS:
