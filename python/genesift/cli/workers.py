@@ -3,6 +3,7 @@
 import os
 import sys
 from contextlib import suppress
+from importlib import import_module
 
 
 def preload_workers(n_jobs: int, n_cohorts: int | None, report: bool) -> None:
@@ -28,3 +29,6 @@ def preload_workers(n_jobs: int, n_cohorts: int | None, report: bool) -> None:
         set_start_method("forkserver", force=True)
     for name in environment:
         del os.environ[name]
+    # The command draws the overview. Now it would only wait for the server, and later it would slow the workers.
+    for name in modules[1:]:
+        import_module(f"genesift.{name}")

@@ -57,7 +57,7 @@ class Coded:
 
     def each(self, of_names: pl.Series | np.ndarray) -> np.ndarray:
         """For each row, the value that belongs to its name."""
-        return np.asarray(of_names)[self.codes]
+        return np.asarray(of_names).take(self.codes)
 
     def counts(self, rows: np.ndarray | slice = slice(None)) -> np.ndarray:
         return np.bincount(self.codes[rows], minlength=len(self.names))
@@ -73,7 +73,7 @@ class Coded:
         distinct = names.unique().sort()
         ranks = np.zeros(len(used), np.uint32)
         ranks[used] = names.cast(pl.Enum(distinct)).to_physical().to_numpy()
-        return type(self)(ranks[self.codes], distinct)
+        return type(self)(ranks.take(self.codes), distinct)
 
     def categorical(self) -> pd.Categorical:
         """Of a column that is `sorted`."""
