@@ -3,6 +3,7 @@ import logging
 import signal
 import threading
 import warnings
+from functools import partial
 
 import pandas as pd
 import pytest
@@ -61,16 +62,17 @@ def test_a_ctrl_c_that_a_library_turns_into_an_error_still_stops_the_call(call):
 
 
 @pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
-def test_a_ctrl_c_during_the_sweep_of_a_calls_garbage_still_stops_it(call):
+def test_a_ctrl_c_during_the_sweep_of_a_calls_garbage_still_stops_it(call, request):
     class Garbage:
         def __init__(self):
-            self.cycle = [[self] for _ in range(enough_for_a_sweep)]
+            self.cycle = [[self] for _ in range(7000)]
 
         def __del__(self):
             # Python drops what a finaliser raises.
             signal.raise_signal(signal.SIGINT)
 
-    enough_for_a_sweep = 10 * gc.get_threshold()[0]
+    request.addfinalizer(partial(gc.set_threshold, *gc.get_threshold()))
+    gc.set_threshold(700)
     assert not call(lambda: bool(Garbage()), print)
 
 
