@@ -94,7 +94,8 @@ def _some_genes(matrix: Matrix) -> np.ndarray:
 
 
 def _unlike_the_others(values: pd.DataFrame) -> np.ndarray:
-    ranks = values.where(np.isfinite(values)).rank(pct=True).fillna(0.5)
+    values = values.where(np.isfinite(values))
+    ranks = values.rank(pct=True).fillna(0.5)
     others = ranks.rsub(ranks.sum(axis=1), axis=0)
     with np.errstate(invalid="ignore", divide="ignore"):
         likeness = ranks.corrwith(others).fillna(0)

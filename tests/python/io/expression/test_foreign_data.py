@@ -50,6 +50,11 @@ def test_columns_that_are_unlike_the_samples_are_left_out(scale, names, tmp_path
     assert read(table, all_columns=True).n_obs == table.shape[1]
 
 
+def test_a_ratio_that_is_infinite_for_some_genes_is_left_out():
+    with pytest.warns(GenesiftWarning, match="unlike the samples: odds"):
+        assert read(COUNTS.assign(odds=np.where(FOREIGN["t"] > 6, np.inf, FOREIGN["gc"]))).n_obs == 6
+
+
 def test_among_log_ratios_only_another_scale_shows():
     assert read(SCALES["ratios"]).n_obs == 6
     table = SCALES["ratios"].assign(tss=FOREIGN["tss"], score=30 * SCALES["ratios"]["gut"])
