@@ -21,6 +21,8 @@ FilePath = str | os.PathLike[str]
 
 # With fewer, the calls of the parser take a noticeable share of the time.
 BLOCK_CHARACTERS = 8 << 20
+# So many stay in the processor's cache from one copy to the next.
+_CACHED_CHARACTERS = 256 << 10
 # The limit of Python's csv module, and four times a spreadsheet's.
 LONGEST_CELL = 1 << 17
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
@@ -84,9 +86,10 @@ def read_blocks(path: Path) -> Iterator[bytes]:
     ):
         size, seen, shown = path.stat().st_size, 0, 0
         percents = track(range(100), f"Reading {path.name}", 100)
-        while lines := text.read(BLOCK_CHARACTERS):
-            lines += (rest := text.readline(limits.LINE_BYTES + 1))
-            block = lines.replace("\ufeff", "").encode()  # Joined files have a BOM before each header.
+        piece = min(_CACHED_CHARACTERS, BLOCK_CHARACTERS)
+        pieces = map(_encoded, iter(lambda: text.read(piece), ""))
+        while start := list(itertools.islice(pieces, BLOCK_CHARACTERS // piece)):
+            block = b"".join([*start, _encoded(rest := text.readline(limits.LINE_BYTES + 1))])
             if b'"' in block and np.count_nonzero(np.frombuffer(block, np.uint8) == ord('"')) % 2:
                 block += _rest_of_cell(text).encode()
             if b"\0" in block and re.search(b"\0.?\0", block):
@@ -103,6 +106,10 @@ def read_blocks(path: Path) -> Iterator[bytes]:
                 yield block
         if shown:
             list(percents)
+
+
+def _encoded(lines: str) -> bytes:
+    return lines.replace("\ufeff", "").encode()  # Joined files have a BOM before each header.
 
 
 def _without_blank_stretches(block: bytes) -> bytes:

@@ -68,6 +68,18 @@ def test_a_quoted_cell_has_any_number_of_lines(separator, block, column, tmp_pat
     assert set(table.iloc[::3, column]) == {" ".join(lines).replace("''", '"')}
 
 
+@pytest.mark.parametrize("piece", [1, 2, 7])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_a_block_is_whole_wherever_its_pieces_end(piece, end, tmp_path, monkeypatch):
+    monkeypatch.setattr(files, "_CACHED_CHARACTERS", piece)
+    monkeypatch.setattr(files, "BLOCK_CHARACTERS", 14)
+    lines = ["\ufeff" * 30 + "name", *(f"乳腺 é{n}" for n in range(40))]
+    blocks = list(files.read_blocks(write(tmp_path / "a.txt", "".join(line + end for line in lines).encode())))
+    assert b"".join(blocks).decode().split("\n") == ["name", *lines[1:], ""]
+    assert len(blocks) > 10
+    assert all(block.endswith(b"\n") for block in blocks)
+
+
 @pytest.mark.parametrize("blank", ["\n", "\t" * 9 + "\n"])
 @pytest.mark.parametrize("n_before", [0, 1, 5])
 def test_blank_lines_take_no_memory(blank, n_before, tmp_path, monkeypatch):
