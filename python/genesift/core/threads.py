@@ -7,7 +7,7 @@ import functools
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
@@ -48,6 +48,14 @@ def in_threads(work: Callable[[Item], Outcome], items: Sequence[Item], n_jobs: i
         yield from pool.map(work, items)
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
+
+
+def begin(work: Callable[[Item], Outcome], item: Item) -> Future[Outcome]:
+    """Start work in another thread, which ends with it."""
+    pool = ThreadPoolExecutor(1)
+    job = pool.submit(work, item)
+    pool.shutdown(wait=False)
+    return job
 
 
 def pieces(count: int, size: int) -> list[slice]:

@@ -17,32 +17,21 @@ class Coded:
 
     @classmethod
     def of(cls, column: pl.Series) -> Self:
-        """From a column with categories of its own, or one of text whose values hardly repeat."""
-        if column.dtype == pl.String or not len(column):
-            return cls(np.arange(len(column), dtype=np.uint32), column.cast(pl.String))
-        codes = column.to_physical()
-        return cls._named_by(column, ((codes + 1).fill_null(0) if column.has_nulls() else codes).to_numpy())
-
-    @classmethod
-    def of_text(cls, column: pl.Series) -> Self:
-        """Where the values are many, numbering their 64-bit hashes is three times as fast as making categories."""
-        codes, _ = pd.factorize(column.hash().to_numpy(), size_hint=len(column) // 4)
-        return cls._named_by(column, codes.astype(np.uint32))
-
-    @classmethod
-    def _named_by(cls, column: pl.Series, codes: np.ndarray) -> Self:
+        """From a column with categories of its own, or one of text."""
+        if column.dtype == pl.String:
+            # Where the values are many, numbering their 64-bit hashes is three times as fast as making categories.
+            codes, _ = pd.factorize(column.hash().to_numpy(), size_hint=len(column) // 4)
+        else:
+            numbers = column.to_physical()
+            codes = ((numbers + 1).fill_null(0) if column.has_nulls() else numbers).to_numpy()
         example = np.zeros(codes.max(initial=0) + bool(len(codes)), np.uint32)  # A row of each code.
         example[codes] = np.arange(len(codes), dtype=np.uint32)
-        return cls(codes, column.gather(example).cast(pl.String))
+        return cls(codes.astype(_smallest(len(example))), column.gather(example).cast(pl.String))
 
     @classmethod
     def of_categories(cls, column: pd.Series) -> Self:
         coded = column.astype("category").cat
         return cls(coded.codes.to_numpy(), pl.Series(coded.categories.tolist(), dtype=pl.String))
-
-    @classmethod
-    def constant(cls, name: str | None, n_rows: int) -> Self:
-        return cls(np.zeros(n_rows, np.uint32), pl.Series([name], dtype=pl.String))
 
     def named(self, names: pl.Series) -> Self:
         return type(self)(self.codes, names)
@@ -52,7 +41,7 @@ class Coded:
 
     def where(self, rows: np.ndarray, other: Self) -> Self:
         """`other` in these rows."""
-        codes = np.where(rows, other.codes + np.uint32(len(self.names)), self.codes)
+        codes = np.where(rows, other.codes + np.int32(len(self.names)), self.codes)
         return type(self)(codes, pl.concat([self.names, other.names]))
 
     def each(self, of_names: pl.Series | np.ndarray) -> np.ndarray:
@@ -71,7 +60,7 @@ class Coded:
         used = self._is_used()
         names = self.names.filter(used).fill_null("")
         distinct = names.unique().sort()
-        ranks = np.zeros(len(used), np.uint32)
+        ranks = np.zeros(len(used), _smallest(len(distinct)))
         ranks[used] = names.cast(pl.Enum(distinct)).to_physical().to_numpy()
         return type(self)(ranks.take(self.codes), distinct)
 
@@ -83,3 +72,8 @@ class Coded:
         used = np.zeros(len(self.names), bool)
         used[self.codes] = True
         return used
+
+
+def _smallest(n_names: int) -> np.dtype:
+    """The type that pandas would give their codes. A million rows of it stay in the processor's cache."""
+    return np.min_scalar_type(-n_names - 2)

@@ -1,8 +1,8 @@
 """Tables with a row per mutation, to an AnnData of samples × genes that keeps each distinct mutation."""
 
-import logging
 import warnings
 from collections.abc import Iterable, Sequence
+from concurrent.futures import Future
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from scipy import sparse
 
 from genesift.core.account import Account
 from genesift.core.errors import GenesiftWarning, InputError, examples
+from genesift.core.threads import begin
 from genesift.genes.places import is_old_name, settled_symbols
 from genesift.io.options import MutationOptions
 from genesift.io.tables.axis_names import usable_genes
@@ -22,7 +23,7 @@ from .category_codes import Coded
 from .consequences import CLASSES, NOT_CODING, UNDETERMINED, UNKNOWN, classify, read_terms, with_direction
 from .filters import is_rejected
 from .left_out import leave_out_rows
-from .maf_columns import OPTIONAL, OWN, SPELLINGS
+from .maf_columns import OWN
 from .protein_changes import protein_changes
 from .readthroughs import repeats_a_part
 
@@ -34,20 +35,19 @@ _NOT_SOMATIC = ["germline", "none", "wildtype", "loh", "post-transcriptional mod
 
 def from_columns(
     columns: dict[str, Coded],
+    texts: pl.DataFrame,
     more_samples: Sequence[str],
     builds: Iterable[str],
     options: MutationOptions,
     account: Account,
 ) -> AnnData:
-    """The account has the rows already. `more_samples` were sequenced too."""
-    if missing := [field for field in OPTIONAL if field not in columns]:
-        names = ", ".join(SPELLINGS[field][0] for field in missing)
-        logging.getLogger("genesift").info("The mutations have no column %s; using the others.", names)
-        columns |= dict.fromkeys(missing, Coded.constant(None, len(columns["gene"].codes)))
+    """Of `MutationRows.columns`, whose rows the account has already. `more_samples` were sequenced too."""
+    # This takes as long as all that precedes its use.
+    proteins = begin(protein_changes, texts.drop_in_place("change"))
     samples = sorted({*columns["sample"].values(), *more_samples})
     obs = _sample_table(columns, samples)
     uns: dict[str, object] = {}
-    position = sites.positions(columns.pop("position"), account)
+    position = sites.positions(texts.drop_in_place("position"), account)
     columns["chromosome"] = sites.chromosomes(columns["chromosome"])
     ids = {field: columns.pop(field, None) for field in ("entrez", "ensembl")}
     if genome := sites.foreign_genome(builds, columns["chromosome"]):
@@ -60,8 +60,7 @@ def from_columns(
     terms, known = columns["class"], read_terms(options["classes"])
     classes = terms.each(np.array([classify(term, known) for term in terms.names], np.int8))
     rows = _usable_rows(columns, classes, position, options, account)
-    usable = {field: column.take(rows) for field, column in columns.items()}
-    uns["mutations"] = mutations = _mutations(usable, classes[rows], position[rows], account)
+    uns["mutations"] = mutations = _mutations(rows, columns, classes, position, proteins, account)
     genes = mutations["gene"].cat.categories
     account.read("mutations", "samples", len(samples))
     account.read("mutations", "genes", len(genes))
@@ -105,7 +104,7 @@ def _settled_genes(gene: Coded, chromosome: Coded, position: np.ndarray, ids: di
 
     old, others = np.flatnonzero(is_old), np.flatnonzero(~is_old)
     symbols = settled_symbols(described(old), described(others[:: len(others) // _BUILD_ROWS + 1]))
-    renamed, codes = old[symbols.is_not_null()], np.zeros_like(gene.codes)
+    renamed, codes = old[symbols.is_not_null()], np.zeros(len(gene.codes), np.int32)
     codes[renamed] = np.arange(len(renamed))
     return gene.where(np.isin(np.arange(len(codes)), renamed, kind="table"), Coded(codes, symbols.drop_nulls()))
 
@@ -161,16 +160,23 @@ def _report_unknown(terms: Coded, n_known: int) -> None:
     )
 
 
-def _mutations(columns: dict[str, Coded], classes: np.ndarray, position: np.ndarray, account: Account) -> pd.DataFrame:
-    """uns["mutations"]: one row for each mutation, in an order that the input's does not affect."""
+def _mutations(
+    rows: np.ndarray,
+    columns: dict[str, Coded],
+    classes: np.ndarray,
+    position: np.ndarray,
+    proteins: Future[dict[str, Coded | np.ndarray]],
+    account: Account,
+) -> pd.DataFrame:
+    """uns["mutations"]: one row for each mutation among `rows`, in an order that the input's does not affect."""
     ref, alt, growth = sites.alleles(columns)
-    sample, gene, change = columns["sample"].sorted(), columns["gene"].sorted(), columns["change"]
-    parts, settled = protein_changes(change.names), with_direction(classes, growth)
-    described: dict[str, Coded | np.ndarray] = {
+    sample, gene = columns["sample"].take(rows).sorted(), columns["gene"].take(rows).sorted()
+    pair, settled = sample.codes.astype(np.int64) * len(gene.names) + gene.codes, with_direction(classes, growth)
+    by_pair = np.argsort(pair)
+    pair.sort()
+    described = {
         "variant_class": Coded(settled, pl.Series(CLASSES)),
-        "residue": change.each(parts["residue"]),
-        "ref_aa": change.named(parts["ref_aa"]),
-        "alt_aa": change.named(parts["alt_aa"]),
+        **proteins.result(),
         "chromosome": columns["chromosome"],
         "ref": ref,
         "alt": alt,
@@ -179,9 +185,10 @@ def _mutations(columns: dict[str, Coded], classes: np.ndarray, position: np.ndar
     # The most severely hit transcript comes first, then the canonical one.
     is_minor = ~_is_one_of(columns["canonical"], ["yes"]) if "canonical" in columns else False
     rank = (settled + len(CLASSES) * (classes == UNDETERMINED)) * 2 + is_minor
-    order, repeats = _distinct(sample.codes.astype(np.int64) * len(gene.names) + gene.codes, described, rank)
-    leave_out_rows(account, "repeats a mutation", gene.take(repeats), gene.take(repeats))
-    table = {"sample": sample.take(order).categorical(), "gene": gene.take(order).categorical()}
+    order, repeats = _distinct(rows.take(by_pair), pair, described | {"rank": rank})
+    repeated, kept = gene.take(by_pair[repeats]), np.delete(by_pair, repeats)
+    leave_out_rows(account, "repeats a mutation", repeated, repeated)
+    table = {"sample": sample.take(kept).categorical(), "gene": gene.take(kept).categorical()}
     return pd.DataFrame(table | {name: _taken(column, order) for name, column in described.items()}, copy=False)
 
 
@@ -190,26 +197,25 @@ def _taken(column: Coded | np.ndarray, rows: np.ndarray) -> pd.Categorical | np.
 
 
 def _distinct(
-    pair: np.ndarray, columns: dict[str, Coded | np.ndarray], rank: np.ndarray
+    order: np.ndarray, pair: np.ndarray, columns: dict[str, Coded | np.ndarray]
 ) -> tuple[np.ndarray, np.ndarray]:
-    """The rows to keep, in order, and those that repeat them. `pair` numbers a row's sample and gene.
+    """The rows to keep, and where in `order` the repeats stood. `pair` rises with it: a number for sample and gene.
 
-    Of a mutation's transcripts the lowest `rank` is kept, then the longest. A row that says neither where nor what the
+    Of a mutation's transcripts the lowest rank is kept, then the longest. A row that says neither where nor what the
     change is cannot be told from its sample's other mutations in the gene, and stays.
     """
-    order = np.argsort(pair)
-    follows = np.diff(pair.take(order), prepend=-1) == 0
     # Few genes are hit twice in a sample, and only those rows need the full comparison.
+    follows = np.r_[False, pair[1:] == pair[:-1]]
     tied = np.flatnonzero(follows | np.roll(follows, -1))
     at = order[tied]
     codes = {
         name: each.take(at).sorted().codes if isinstance(each, Coded) else each[at] for name, each in columns.items()
     }
-    rows = pl.DataFrame({"row": at, "pair": pair[at], "rank": rank[at], **codes})
+    rows = pl.DataFrame({"row": at, "pair": pair[tied], **codes})
     site, effect = ["pair", "position", "chromosome", "ref", "alt"], ["variant_class", "residue", "alt_aa"]
     rows = rows.sort(*site, "rank", -pl.col("residue"), "alt_aa", "ref_aa")
     same_site, same_effect = (pl.all_horizontal(pl.col(n) == pl.col(n).shift() for n in key) for key in (site, effect))
     repeats = same_site & ((pl.col("position") > 0) | (same_effect & (pl.col("residue") > 0)))
     order[tied] = rows["row"].to_numpy()
     repeated = tied[rows.select(repeats.fill_null(False)).to_series().to_numpy()]
-    return np.delete(order, repeated), order[repeated]
+    return np.delete(order, repeated), repeated

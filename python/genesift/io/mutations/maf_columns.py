@@ -1,5 +1,6 @@
 """The columns of MAF, ICGC, ANNOVAR, VEP, dNdScv and MutSig tables, brought to one set of names."""
 
+import logging
 import re
 from collections.abc import Collection, Iterable, Sequence
 
@@ -55,7 +56,7 @@ _OF_ANNOVAR, _OF_VEP = ("vcf_chromosome", "vcf_filter"), ("variation", "extra", 
 _VAGUE = ("IND", "Donor_ID", "Donor", "Impact", "Type")
 REQUIRED = ("sample", "gene", "class")
 OPTIONAL = ("change", "chromosome", "position", "ref", "alt")
-# These have so many values that the parser's threads would queue to enter them as categories.
+# These stay text. They have so many values that the parser's threads would queue to enter them as categories.
 _VARIED = ("change", "position")
 # The user's own columns are kept under this prefix.
 OWN = "own:"
@@ -147,23 +148,26 @@ class MutationRows:
     def sizes(self) -> list[int]:
         return [len(rows) for rows in self._tables]
 
-    def columns(self) -> dict[str, Coded]:
-        """Each column that any table has, with clean cells, but for the positions. The tables are let go."""
+    def columns(self) -> tuple[dict[str, Coded], pl.DataFrame]:
+        """The columns with clean cells, and apart from them the raw changes and positions. The tables are let go."""
         rows, self._tables = pl.concat(self._tables, how="diagonal"), []
+        if "chromosome" not in rows and "position" in rows:  # VEP's Location is 17:7577120-7577121.
+            rows = rows.with_columns(chromosome=pl.col("position").str.extract(r"([\w.]+):"))
+        if missing := [field for field in OPTIONAL if field not in rows]:
+            names = ", ".join(SPELLINGS[field][0] for field in missing)
+            logging.getLogger("genesift").info("The mutations have no column %s; using the others.", names)
+            rows = rows.with_columns(**dict.fromkeys(missing, pl.lit(None, pl.String)))
         columns = {}
-        for field in rows.columns:
-            column = (Coded.of_text if field == "change" else Coded.of)(rows.drop_in_place(field))
-            columns[field] = column if field == "position" else column.named(clean(column.names))
+        for field in [field for field in rows.columns if field not in _VARIED]:
+            column = Coded.of(rows.drop_in_place(field))
+            columns[field] = column.named(clean(column.names))
         headings = {key(name) for name in self._headings if re.search(r"[A-Za-z]_[A-Za-z]", name)}
         if strays := [term for term in columns["class"].names.drop_nulls() if key(term) in headings]:
             raise InputError(
                 f"The mutations have a second, different header (with {strays[0]}) among their rows, so columns may be "
                 "shifted. Give the original files one by one, or in a folder: they are joined by column name."
             )
-        if "chromosome" not in columns and "position" in columns:  # VEP's Location is 17:7577120-7577121.
-            places = columns["position"].names.str.extract(r"([\w.]+):")
-            columns["chromosome"] = Coded.of(places.cast(self._kinds["chromosome"]))
-        return columns
+        return columns, rows
 
 
 def _is_vep(header: Sequence[str]) -> bool:

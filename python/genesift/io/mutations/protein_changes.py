@@ -1,6 +1,11 @@
 """The residue and amino acids in the ways that annotators write a change of protein."""
 
+import numpy as np
 import polars as pl
+
+from genesift.io.tables.text import clean
+
+from .category_codes import Coded
 
 _AMINO_ACIDS = dict(
     zip(
@@ -11,11 +16,17 @@ _AMINO_ACIDS = dict(
 )
 
 
-def protein_changes(changes: pl.Series) -> pl.DataFrame:
+def protein_changes(cells: pl.Series) -> dict[str, Coded | np.ndarray]:
     """residue, ref_aa and alt_aa of p.V600E, V600E, p.Val600Glu, or a list of transcripts.
 
     Only a change of one amino acid has an alt_aa.
     """
+    change = Coded.of(cells)
+    residue, *amino_acids = _parts(clean(change.names))
+    return {"residue": change.each(residue)} | {each.name: Coded.of(each).take(change.codes) for each in amino_acids}
+
+
+def _parts(changes: pl.Series) -> pl.DataFrame:
     change = pl.col("change")
     # Nearly all are of the first form, which is several times faster to take apart without captures.
     table = changes.to_frame("change").with_row_index()

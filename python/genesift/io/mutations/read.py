@@ -108,7 +108,7 @@ def _from_files(
 def _from_rows(
     rows: MutationRows, names: list[str], declared: list[str], options: MutationOptions, account: Account
 ) -> tuple[AnnData, list[list[str]]]:
-    sizes, columns = rows.sizes(), rows.columns()
+    sizes, (columns, texts) = rows.sizes(), rows.columns()
     spellings = columns["sample"].names.to_list()
     tables = np.split(columns["sample"].codes, np.cumsum(sizes)[:-1])
     samples = [{spellings[code] for code in pd.unique(codes)} - {None} for codes in tables]
@@ -121,7 +121,7 @@ def _from_rows(
     declared = list(own_spellings(declared, set().union(*samples))) if declared else []
     if len(sizes) > 1:
         declared += _samples_of_empty_files(samples, sizes, names, options)
-    return maf.from_columns(columns, declared, rows.builds, options, account), list(map(sorted, samples))
+    return maf.from_columns(columns, texts, declared, rows.builds, options, account), list(map(sorted, samples))
 
 
 def _samples_of_empty_files(

@@ -52,16 +52,15 @@ def alleles(columns: dict[str, Coded]) -> tuple[Coded, Coded, np.ndarray]:
     return ref, alt, np.where(ref.each(ref.names.is_null()), 0, alt.each(n_alt) - ref.each(n_ref))
 
 
-def positions(column: Coded, account: Account) -> np.ndarray:
+def positions(column: pl.Series, account: Account) -> np.ndarray:
     """0 where unknown. Rounded positions are unknown, since they would make different changes one."""
-    numbers, is_cut = _numbers(column.names)
-    values, rounded = column.each(numbers), column.each(is_cut)
+    values, rounded = _numbers(column)
     # A program that has read 1.79E+08 writes 179000000.
     is_round = (values >= _LEAST_ROUNDED) & (values // _ROUND * _ROUND == values)
     if is_round.sum() >= max(_FEWEST_ROUND, _LEAST_ROUND_SHARE * len(values), len(set(values[is_round])) + 1):
         rounded |= is_round
     if rounded.any():
-        cells, counts = np.unique(column.names.gather(column.codes[rounded]).to_numpy(), return_counts=True)
+        cells, counts = np.unique(column.filter(rounded).to_numpy(), return_counts=True)
         account.read("mutations", "positions", np.count_nonzero(values))
         account.leave_out("mutations", "positions", "rounded by a spreadsheet", counts, cells)
         warnings.warn(
@@ -79,7 +78,7 @@ def _allele(column: Coded) -> Coded:
     return column.named(column.names.str.to_uppercase().replace({"TRUE": "T", "NA": None, ".": None}))
 
 
-def _numbers(cells: pl.Series) -> tuple[pl.Series, np.ndarray]:
+def _numbers(cells: pl.Series) -> tuple[np.ndarray, np.ndarray]:
     """Also with an exponent, with thousands separators, and within VEP's Location. And which have lost digits."""
     numbers, is_cut = cells.cast(pl.Int64, strict=False), np.zeros(len(cells), bool)
     if len(odd := (numbers.is_null() & cells.is_not_null()).arg_true()):
@@ -99,4 +98,4 @@ def _numbers(cells: pl.Series) -> tuple[pl.Series, np.ndarray]:
         cut = (n_written.max() < n_digits) & (text.str.contains("E") | (text.str.len_bytes() >= n_digits))
         found = clean(cells.gather(odd)).to_frame("text").select(number=number, cut=cut.fill_null(False))
         numbers, is_cut[odd] = numbers.scatter(odd, found["number"]), found["cut"]
-    return numbers.fill_null(0).clip(0), is_cut
+    return numbers.fill_null(0).clip(0).to_numpy(), is_cut

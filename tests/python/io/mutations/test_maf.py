@@ -198,6 +198,30 @@ def test_other_annotators_terms(term, ref, alt, expected):
     assert list(read_maf(frame).uns["mutations"]["variant_class"]) == [expected]
 
 
+@pytest.mark.parametrize("n_names", [126, 127, 128, 129, 256, 32_766, 32_767, 32_768, 32_769])
+def test_any_number_of_names_keeps_each_row_whole(n_names):
+    """Around these numbers the codes of a column need another byte."""
+    rng = np.random.default_rng(n_names)
+    sample, gene, allele, other, residue = (rng.permutation(n_names) + 1 for _ in range(5))
+    as_bases = str.maketrans("01", "AG")
+    alt, other_alt = ([f"{n:b}".translate(as_bases) for n in each] for each in (allele, other))
+    is_other = rng.random(n_names) < 0.5
+    rows = pd.DataFrame(
+        {
+            "Tumor_Sample_Barcode": [f"s{n}" for n in sample],
+            "Hugo_Symbol": [f"g{n}" for n in gene],
+            "Variant_Classification": MISSENSE,
+            "HGVSp_Short": [f"p.V{n}E" for n in residue],
+            "Reference_Allele": "C",
+            "Tumor_Seq_Allele1": other_alt,
+            "Tumor_Seq_Allele2": np.where(is_other, "C", alt),
+        }
+    )
+    found = read_maf(pd.concat([rows, rows[::3]])).uns["mutations"][["sample", "gene", "residue", "alt"]]
+    expected = zip(rows.iloc[:, 0], rows.iloc[:, 1], residue, np.where(is_other, other_alt, alt), strict=True)
+    assert list(found.itertuples(index=False, name=None)) == sorted(expected)
+
+
 def test_protein_changes():
     changes = {
         "p.V600E": [600, "V", "E"],
