@@ -72,7 +72,8 @@ def doubtful_lines(text: bytes, separator: str, width: int, min_cells: int, head
             doubtful = (n_cells > width) | (n_cells < min_cells)
     first = codes[starts]
     doubtful |= _IS_DOUBTFUL_START[codes.take(starts + (first == ord('"')), mode="clip")]
-    doubtful |= (np.diff(edges) - 1 == len(header_line)) & (first == header_line[0])
+    for at in np.flatnonzero((np.diff(edges) - 1 == len(header_line)) & (first == header_line[0])):
+        doubtful[at] |= text.startswith(header_line, starts[at])
     doubtful[-1] |= not text.endswith(b"\n")
     return doubtful
 

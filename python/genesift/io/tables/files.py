@@ -114,10 +114,10 @@ def _encoded(lines: str) -> bytes:
 
 def _without_blank_stretches(block: bytes) -> bytes:
     """Millions of blank lines would each take time and memory. Samples of the block show whether it has them."""
-    samples = (block[at : at + _BLANK_STRETCH] for at in range(0, len(block), 4 * _BLANK_STRETCH))
-    if all(sample.lstrip(b'\t\n,;" ') or len(sample) < _BLANK_STRETCH for sample in samples):
-        return block
-    return re.sub(rb'(?m)^[\t\n,;" ]{%d,}\n' % _BLANK_STRETCH, b"", block)
+    blanks = re.compile(rb'[\t\n,;" ]{%d,}' % _BLANK_STRETCH)
+    if any(blanks.match(block, at) for at in range(0, len(block), 4 * _BLANK_STRETCH)):
+        return re.sub(rb"(?m)^%b\n" % blanks.pattern, b"", block)
+    return block
 
 
 def _rest_of_cell(text: IO[str]) -> str:
