@@ -2,7 +2,7 @@
 
     python benchmarks/speed [CASE ...] [--work DIR] [--repeats N]
 
-Needs ../shared/data, GNU time, and R with data.table, WGCNA and reticulate. Generated inputs (2 GB) stay in DIR.
+Needs ../shared/data, GNU time, and R with data.table, WGCNA and reticulate. Generated inputs (3 GB) stay in DIR.
 """
 
 import os

@@ -10,6 +10,7 @@ from pathlib import Path
 import anndata
 import numpy as np
 import pandas as pd
+import polars as pl
 from scipy import sparse
 
 import genesift as gs
@@ -18,6 +19,7 @@ ROOT = Path(__file__).resolve().parents[2]
 DATA = ROOT.parent / "shared/data"
 REFERENCE = DATA / "mcgfinder-reference"
 BRCA = DATA / "tcga/BRCA.maf.gz"
+GDC = DATA / "formats/gdc_masked.maf.gz"
 COLORECTAL = DATA / "expression/tcga_crc_rsem_counts.tsv.gz"
 REACTOME = DATA / "genesets/reactome_human_2024.gmt"
 N_GENES, N_SETS, SET_SIZE, DENSITY = 20_000, 50, 100, 0.05
@@ -60,6 +62,18 @@ class Inputs:
             rows.join(pd.DataFrame(added, rows.index)).to_csv(path, sep="\t", index=False)
 
         return self._made("wide.maf", make)
+
+    def gdc_maf(self) -> Path:
+        """A million simulated rows, each amid the other cells of a real row of the GDC's, which are longer."""
+
+        def make(path: Path) -> None:
+            rows = pl.DataFrame(_cohort(3400).head(1_000_000).to_dict("list"))
+            real = pl.read_csv(GDC, separator="\t", comment_prefix="#", quote_char=None, infer_schema=False)
+            real = real.sample(len(rows), with_replacement=True, seed=0).with_columns(rows.get_columns())
+            real = real.with_columns(case_id="Tumor_Sample_Barcode", Tumor_Seq_Allele1="Reference_Allele")
+            real.write_csv(path, separator="\t", quote_style="never")
+
+        return self._made("gdc.maf", make)
 
     def wide_maf_gz(self) -> Path:
         def make(path: Path) -> None:

@@ -11,6 +11,7 @@ MAF_COLUMNS = (
     "Hugo_Symbol Tumor_Sample_Barcode Variant_Classification HGVSp_Short Chromosome Start_Position "
     "Reference_Allele Tumor_Seq_Allele2"
 )
+GDC_COLUMNS = f"{MAF_COLUMNS} Entrez_Gene_Id Variant_Type Tumor_Seq_Allele1 Mutation_Status Gene case_id"
 
 
 def paper(inputs: Inputs, timer: Timer) -> Iterator[Row]:
@@ -67,15 +68,20 @@ options = complete(McgfinderOptions, compare=list(result.genes.nlargest(50, "n_m
 
 
 def wide_maf(inputs: Inputs, timer: Timer) -> Iterator[Row]:
-    for label, path in (("plain", inputs.wide_maf()), ("gzip", inputs.wide_maf_gz())):
-        source = f'cmd = "gzip -dc {path}"' if label == "gzip" else f'"{path}"'
-        columns = f'strsplit("{MAF_COLUMNS}", " ")[[1]]'
-        job = timer.r("library(data.table); setDTthreads(0)", f"fread({source}, select = {columns})")
+    files = {
+        "100 columns, plain": (inputs.wide_maf(), MAF_COLUMNS),
+        "100 columns, gzip": (inputs.wide_maf_gz(), MAF_COLUMNS),
+        "the GDC's columns": (inputs.gdc_maf(), GDC_COLUMNS),
+    }
+    for label, (path, columns) in files.items():
+        source = f'cmd = "gzip -dc {path}"' if path.suffix == ".gz" else f'"{path}"'
+        job = timer.r(
+            "library(data.table); setDTthreads(0)", f'fread({source}, select = strsplit("{columns}", " ")[[1]])'
+        )
         ours, fread = timer.in_turn(timer.python("gs.read_maf", f"gs.read_maf('{path}')"), job)
-        peer = "`data.table::fread`"
-        yield Row(f"`read_maf`, 1M rows × 100 columns, {label}", ours, peer, fread)
+        yield Row(f"`read_maf`, 1M rows × {label}", ours, "`data.table::fread`", fread)
     ours = timer.alone(timer.genesift("mcgfinder", inputs.wide_maf()))
-    yield Row("Default on that file: command", ours)
+    yield Row("Default on the plain file: command", ours)
 
 
 def pan_cancer(inputs: Inputs, timer: Timer) -> Iterator[Row]:
