@@ -34,8 +34,8 @@ python_needs <- list(
 #' @param preset default gives calibrated q-values; paper is the method as published. One of "default", "paper".
 #' @param q_threshold Genes with a smaller q-value are significant.
 #' @param match_names Match old and new gene names. On, except for the paper preset with your own network.
-#' @param smoothing The paper's lambda: how strongly neighbours' scores are drawn together. At 0, no genes form a
-#'   lesion.
+#' @param smoothing The paper's lambda: how strongly neighbours' scores are drawn together. At 0, linked genes stay
+#'   apart.
 #' @param least_share The least share of the patients in a subgroup: 0.02, or 0.15 for the paper preset.
 #' @param max_components The most subgroups: 8, or 5 for the paper preset.
 #' @param compare The genes to compare in pairs and between groups. Otherwise the drivers.

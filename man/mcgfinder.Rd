@@ -91,8 +91,8 @@ whole cohort and its clinical data. Its copy-number rows are not tested, but sho
 
 \item{match_names}{Match old and new gene names. On, except for the paper preset with your own network.}
 
-\item{smoothing}{The paper's lambda: how strongly neighbours' scores are drawn together. At 0, no genes form a
-lesion.}
+\item{smoothing}{The paper's lambda: how strongly neighbours' scores are drawn together. At 0, linked genes stay
+apart.}
 
 \item{least_share}{The least share of the patients in a subgroup: 0.02, or 0.15 for the paper preset.}
 

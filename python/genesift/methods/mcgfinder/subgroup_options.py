@@ -14,7 +14,7 @@ class SubgroupOptions(TypedDict, total=False):
         float,
         Option(
             0.1,
-            "The paper's lambda: how strongly neighbours' scores are drawn together. At 0, no genes form a lesion.",
+            "The paper's lambda: how strongly neighbours' scores are drawn together. At 0, linked genes stay apart.",
             low=0,
             high=1e9,
         ),
